@@ -25,6 +25,7 @@ type dataSet struct {
 func dataSets() []dataSet {
 	return []dataSet{
 		{"rig", "the water loop of `lagtop demo`, without its bypass and draught", synth.RigTable},
+		{"steptest", "a heater switched by hand; with more rows, the flow is halved after 30 minutes", synth.StepTestTable},
 		{"sines", "BRAID's mixture of sine waves", synth.Sines},
 		{"spiketrains", "BRAID's periodic pulses in noise", synth.SpikeTrains},
 		{"burst", "one seismic-like burst at two stations", synth.Burst},

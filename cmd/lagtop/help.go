@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"strings"
@@ -21,20 +22,49 @@ func addGroup(command *cobra.Command, title string, declare func(*pflag.FlagSet)
 	command.Flags().AddFlagSet(flags)
 }
 
-func writeUsage(command *cobra.Command) error {
-	var out strings.Builder
-	fmt.Fprintf(&out, "Usage:\n  %s\n", command.UseLine())
+// arrangeHelp keeps the root's help to one screen, by giving its flags a topic of their own.
+func arrangeHelp(root *cobra.Command) {
+	topic := &cobra.Command{Use: "flags", Short: "List the flags of the live view"}
+	topic.SetHelpFunc(func(*cobra.Command, []string) { fmt.Fprint(root.OutOrStdout(), flagGroups(root)[1:]) })
+	root.AddCommand(topic)
+	root.CompletionOptions.HiddenDefaultCmd = true
+	root.SetHelpFunc(func(command *cobra.Command, _ []string) {
+		if command == root {
+			fmt.Fprint(root.OutOrStdout(), overview(root))
+		} else {
+			fmt.Fprint(root.OutOrStdout(), commandHelp(command))
+		}
+	})
+}
+
+func overview(root *cobra.Command) string {
+	return fmt.Sprintf("lagtop is %s: which signal follows which, and by how long.\n\n%s\n\n%s\n%s\n\n%s\n",
+		root.Short, root.Example, commandList(root), sourceKinds, "More: lagtop COMMAND --help, lagtop help flags, and ? on the screen.")
+}
+
+func commandHelp(command *cobra.Command) string {
+	help := fmt.Sprintf("Usage: %s\n", command.UseLine())
 	if command.HasExample() {
-		fmt.Fprintf(&out, "\nExamples:\n%s\n", command.Example)
+		help += "\n" + command.Example + "\n"
 	}
+	help += "\n" + cmp.Or(command.Long, command.Short) + "\n"
 	if command.HasAvailableSubCommands() {
-		out.WriteString("\nCommands:\n")
-		for _, sub := range command.Commands() {
-			if sub.IsAvailableCommand() {
-				fmt.Fprintf(&out, "  %-12s%s\n", sub.Name(), sub.Short)
-			}
+		help += "\n" + commandList(command)
+	}
+	return help + flagGroups(command)
+}
+
+func commandList(parent *cobra.Command) string {
+	var out strings.Builder
+	for _, command := range parent.Commands() {
+		if command.IsAvailableCommand() {
+			fmt.Fprintf(&out, "  %-11s%s\n", command.Name(), command.Short)
 		}
 	}
+	return out.String()
+}
+
+func flagGroups(command *cobra.Command) string {
 	titles, groups := []string{"Flags"}, map[string]*pflag.FlagSet{"Flags": new(pflag.FlagSet)}
 	command.Flags().VisitAll(func(f *pflag.Flag) {
 		title := titles[0]
@@ -50,9 +80,9 @@ func writeUsage(command *cobra.Command) error {
 	if err != nil {
 		width = 110
 	}
+	var out strings.Builder
 	for _, title := range titles {
 		fmt.Fprintf(&out, "\n%s:\n%s", title, groups[title].FlagUsagesWrapped(width))
 	}
-	_, err = fmt.Fprint(command.OutOrStderr(), out.String())
-	return err
+	return out.String()
 }

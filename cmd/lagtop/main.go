@@ -84,7 +84,7 @@ func newRootCommand() *cobra.Command {
 			command.PreRunE = keepFilesApart
 		}
 	}
-	root.SetUsageFunc(writeUsage)
+	arrangeHelp(root)
 	return root
 }
 

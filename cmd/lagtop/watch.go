@@ -18,6 +18,9 @@ import (
 	"github.com/lagtop/lagtop/tui"
 )
 
+const sourceKinds = `A source is a file, a FIFO, a serial port, - for standard input, or an address:
+udp://, tcp://, tcp-listen://, mqtt:// or nats://. Its format is detected.`
+
 func newWatchCommand() *cobra.Command {
 	var setup setupFlags
 	var screen screenFlags
@@ -27,13 +30,11 @@ func newWatchCommand() *cobra.Command {
 		Long: `lagtop is top for time lags. It watches sensor streams, finds which follow which and by
 how long, and shows how few samples each sensor need send to be known within ±δ.
 
-A SOURCE is a file (it may be gzipped), a FIFO, a serial port, - for standard input,
-udp://HOST:PORT, tcp://HOST:PORT, tcp-listen://HOST:PORT, mqtt://HOST/TOPIC or
-nats://HOST/SUBJECT. Formats and clocks are detected. Press ? on the screen for its keys.`,
-		Example: `  lagtop demo                           a simulated rig with known lags
-  lagtop /dev/ttyUSB0 --baud 9600       a board on a serial port
-  lagtop oven.csv udp://:9000           a growing file and a socket together
-  lagtop report upstream.csv downstream.csv`,
+` + sourceKinds,
+		Example: `  lagtop demo                        watch a simulated rig
+  lagtop /dev/ttyUSB0 --baud 9600    watch a board
+  lagtop oven.csv udp://:9000        a growing file and a socket, on one clock
+  lagtop report step.csv             print lags, dead times and gains`,
 		Args: cobra.ArbitraryArgs,
 		RunE: func(command *cobra.Command, args []string) error {
 			in, err := setup.config(args)
