@@ -1,5 +1,3 @@
-// Package finding turns BRAID's curves into findings: a lag, the evidence for
-// it, a verdict, and the words that state it.
 package finding
 
 import "github.com/lagtop/lagtop/internal/lags/response"

@@ -1,9 +1,3 @@
-// Package links tells direct links from chains and common causes, among pairs of
-// channels that are known to be related. Each follower's changes are regressed on its
-// own past and on the channels that it is paired with; those that it cannot do without
-// are its parents, and routes along parents explain the other pairs.
-//
-// Work is bounded by counts, so the answer depends on the samples alone.
 package links
 
 import (

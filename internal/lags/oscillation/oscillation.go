@@ -1,10 +1,3 @@
-// Package oscillation finds the channels that share a sustained period, and
-// tells when and where it began. It has no I/O, clock or global state.
-//
-// A peak in a channel's spectrum nominates a period (lines.go). The channel's
-// amplitude at that period is followed through time (envelope.go), which shows
-// whether the cycle is sustained, and from when (spell.go). Channels whose
-// spells agree are one oscillation (group.go).
 package oscillation
 
 import (

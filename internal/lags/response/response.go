@@ -1,10 +1,3 @@
-// Package response fits first order plus dead time to a follower and its
-// leaders:
-//
-//	gain × exp(−dead time × s) ÷ (1 + time constant × s)
-//
-// with each leader held between ticks. It is pure, and its work is bounded by
-// the length of the series. docs/responses.md gives the method.
 package response
 
 // Estimate is a figure with its 95% interval.
