@@ -50,7 +50,7 @@ func (s *Source) Step(reading float64) bool {
 		return false
 	}
 	missed, moved := s.state.begin(reading)
-	s.state.end(missed, moved)
+	s.state.end(missed, moved, nil)
 	return missed
 }
 
@@ -78,7 +78,8 @@ func (s *sourceState) smooth(reading float64) float64 {
 	return flush(smoothed)
 }
 
-func (s *sourceState) end(send, moved bool) {
+// end may be told the readings that come next.
+func (s *sourceState) end(send, moved bool, next []float64) {
 	s.Sent = send
 	s.Counts.Readings++
 	if moved {
@@ -89,7 +90,7 @@ func (s *sourceState) end(send, moved bool) {
 		s.Sets |= setsPeriod
 	}
 	if send {
-		s.send()
+		s.send(next)
 	} else {
 		s.Mirror.accept(s.Mirror.Predicted)
 	}
@@ -100,7 +101,7 @@ func (s *sourceState) end(send, moved bool) {
 	}
 }
 
-func (s *sourceState) send() {
+func (s *sourceState) send(next []float64) {
 	s.Counts.Sent++
 	u := &s.Update
 	u.Value, u.Shape, u.Offset, u.Slope = s.Target, hold, 0, 0
@@ -114,7 +115,9 @@ func (s *sourceState) send() {
 	if s.Config.Model == Auto {
 		// Leaving the deadband's course may cost one update to return to it.
 		if s.Counts.Sent < s.Counts.DeadbandSent+s.Counts.DeadbandSent/100+8 && s.Config.Delta > 0 {
-			s.Auto.choose(u, s.Config.Delta)
+			if s.Auto.choose(u, s.Config.Delta); len(next) > 0 {
+				s.lengthen(u, next)
+			}
 		} else {
 			u.Value = s.Held
 		}
@@ -189,7 +192,7 @@ func (g Group) Step(reading []float64) bool {
 	}
 	for i, s := range g {
 		if isFinite(reading[i]) {
-			s.state.end(anyMissed, anyMoved)
+			s.state.end(anyMissed, anyMoved, nil)
 		}
 	}
 	return anyMissed
