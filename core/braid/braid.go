@@ -58,6 +58,16 @@ type Config struct {
 	History int64
 }
 
+func (c Config) check() error {
+	if c.Probes < 0 || c.Probes > MaxProbes {
+		return fmt.Errorf("braid: %d probes a level: want 1 to %d", c.Probes, MaxProbes)
+	}
+	if c.MaxLag < 0 || c.Window < 0 || c.History < 0 {
+		return fmt.Errorf("braid: a length is negative in %+v", c)
+	}
+	return nil
+}
+
 // Set follows every pair of some channels. Its methods that only read may be
 // called concurrently with each other.
 type Set struct {
@@ -73,11 +83,8 @@ type Set struct {
 
 // New returns a Set with no channels.
 func New(c Config) (*Set, error) {
-	if c.Probes < 0 || c.Probes > MaxProbes {
-		return nil, fmt.Errorf("braid: %d probes a level: want 1 to %d", c.Probes, MaxProbes)
-	}
-	if c.MaxLag < 0 || c.Window < 0 || c.History < 0 {
-		return nil, fmt.Errorf("braid: a length is negative in %+v", c)
+	if err := c.check(); err != nil {
+		return nil, err
 	}
 	s := &Set{config: c.settled()}
 	for h := range s.config.levels() {

@@ -84,3 +84,19 @@ func ExampleSet_View() {
 	// pump leads level by 30
 	// flow leads level by 20
 }
+
+// A Pair gives the lag after every tick.
+func ExamplePair() {
+	pair, err := braid.NewPair(braid.Config{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	x, y := recording(2000, 42)
+	var peak braid.Peak
+	for t := range x {
+		pair.Append(x[t], y[t])
+		peak, _ = pair.Earliest(0.8)
+	}
+	fmt.Println(peak.Lag)
+	// Output: 42
+}

@@ -1,10 +1,6 @@
 package braid
 
-import (
-	"math"
-
-	"gonum.org/v1/gonum/interp"
-)
+import "math"
 
 // Peak is a local maximum of the magnitude of a curve.
 type Peak struct {
@@ -20,58 +16,77 @@ type Peak struct {
 //
 // It is no test of significance: unrelated channels often have such a peak.
 func Earliest(curve []Point, threshold float64) (Peak, bool) {
-	if len(curve) < 3 {
+	var s spline
+	s.pass(curve)
+	return s.earliest(0, len(s.knots)-1, threshold)
+}
+
+// candidate is a peak, or with an infinite lag none.
+type candidate struct{ lag, r float64 }
+
+func noCandidate() candidate { return candidate{lag: math.Inf(1)} }
+
+func (c candidate) or(other candidate) candidate {
+	if near, far := math.Abs(other.lag), math.Abs(c.lag); near < far || near == far && math.Abs(other.r) > math.Abs(c.r) {
+		return other
+	}
+	return c
+}
+
+// earliest finds the peak, given that only the knots from first to last, which
+// include the centre, have changed since it was last asked at that threshold.
+func (s *spline) earliest(first, last int, threshold float64) (Peak, bool) {
+	if len(s.knots) < 3 {
 		return Peak{}, false
 	}
-	lags, rs := make([]float64, len(curve)), make([]float64, len(curve))
-	for i, p := range curve {
-		lags[i], rs[i] = float64(p.Lag), p.R
-	}
-	var spline interp.NaturalCubic
-	if spline.Fit(lags, rs) != nil {
+	first, last = s.refit(first, last)
+	// Whether a turn is a peak depends on the next two ticks, which may be two knots.
+	best := s.search(&s.left, first-2, threshold).or(s.search(&s.right, last+2, threshold))
+	if math.IsInf(best.lag, 1) {
 		return Peak{}, false
 	}
-	best, nearest := Peak{}, math.Inf(1)
-	for i := range len(lags) - 1 {
-		if min(math.Abs(lags[i]), math.Abs(lags[i+1])) > nearest && lags[i]*lags[i+1] > 0 {
-			continue
-		}
-		for _, turn := range turns(&spline, lags[i], lags[i+1]) {
-			lag, r, ok := summit(&spline, turn, lags[0], lags[len(lags)-1])
-			distance := math.Abs(lag)
-			if ok && math.Abs(r) > threshold && (distance < nearest || distance == nearest && math.Abs(r) > math.Abs(best.R)) {
-				best, nearest = Peak{int64(lag), max(-1, min(1, r))}, distance
+	return Peak{int64(best.lag), max(-1, min(1, best.r))}, true
+}
+
+// arm is the knots on one side of the centre, and what is known of their peaks.
+type arm struct {
+	end, outwards int
+	// nearest is the first peak, on the inner side of knot number at. With none, at is the end.
+	nearest candidate
+	at      int
+}
+
+// search returns an arm's first peak, after the pieces up to a knot have changed.
+func (s *spline) search(a *arm, changed int, threshold float64) candidate {
+	if (a.at-changed)*a.outwards <= 0 {
+		changed, a.nearest, a.at = a.end, noCandidate(), a.end
+	}
+	for i := s.centre; i != changed; {
+		piece := min(i, i+a.outwards)
+		if i += a.outwards; s.mayPass(piece, threshold) && s.mayTurn(piece) {
+			turns := s.turns(piece)
+			if c := s.summit(piece, turns[0], threshold).or(s.summit(piece, turns[1], threshold)); c != noCandidate() {
+				a.nearest, a.at = c, i
+				break
 			}
 		}
 	}
-	return best, !math.IsInf(nearest, 1)
-}
-
-// turns returns where the spline is level between two neighbouring knots. Its
-// slope is a parabola there, so three values fix it. NaN stands for no root.
-func turns(spline *interp.NaturalCubic, from, to float64) [2]float64 {
-	start, middle, end := spline.PredictDerivative(from), spline.PredictDerivative((from+to)/2), spline.PredictDerivative(to)
-	a, b := 2*(start-2*middle+end), 4*middle-3*start-end
-	q := -(b + math.Copysign(math.Sqrt(b*b-4*a*start), b)) / 2
-	roots := [2]float64{q / a, start / q}
-	for i, root := range roots {
-		const slack = 1e-9 // a root on a knot must not fall between its two pieces
-		if roots[i] = from + root*(to-from); root < -slack || root > 1+slack {
-			roots[i] = math.NaN()
-		}
-	}
-	return roots
+	return a.nearest
 }
 
 // summit returns the whole lag beside a turn at which |R| peaks, if it does.
-func summit(spline *interp.NaturalCubic, turn, first, last float64) (lag, r float64, ok bool) {
+func (s *spline) summit(piece int, turn, threshold float64) candidate {
 	if math.IsNaN(turn) {
-		return 0, 0, false
+		return noCandidate()
 	}
-	height := func(lag float64) float64 { return math.Abs(spline.Predict(lag)) }
-	if lag = math.Floor(turn); height(lag+1) > height(lag) {
+	height := func(lag float64) float64 { return math.Abs(s.at(piece, lag)) }
+	lag := math.Floor(turn)
+	if height(lag+1) > height(lag) {
 		lag++
 	}
-	ok = lag > first && lag < last && height(lag) >= max(height(lag-1), height(lag+1))
-	return lag, spline.Predict(lag), ok
+	top := s.at(piece, lag)
+	if lag > s.knots[0].lag && lag < s.knots[len(s.knots)-1].lag && math.Abs(top) > threshold && math.Abs(top) >= max(height(lag-1), height(lag+1)) {
+		return candidate{lag, top}
+	}
+	return noCandidate()
 }

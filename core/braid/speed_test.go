@@ -2,6 +2,7 @@ package braid
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"testing"
 	"time"
 
@@ -45,46 +46,36 @@ func (n *naive) update(x, y float64) {
 // detect is the least that a detection must do: read every sum.
 func (n *naive) detect() int { return floats.MaxIdx(n.products[0]) + floats.MaxIdx(n.products[1]) }
 
-// BenchmarkOnePair times one tick of one pair, after 1e7 of them, and gives how
-// many times longer the naive method takes over it.
-func BenchmarkOnePair(b *testing.B) {
-	const ticks, stretch = 10_000_000, 100_000
-	rng, s := synth.NewRand(1), newSet(b, Config{})
-	x, y := synth.Delayed(rng, synth.Coloured(rng, stretch+100), 100, 1)
-	for s.Ticks() < ticks {
-		feed(s, rng, [][]float64{x, y}, stretch)
-	}
-	var baseline naive
-	for i := range baseline.past {
-		baseline.past[i], baseline.products[i] = synth.White(rng, ticks/2), synth.White(rng, ticks/2)
-	}
+// BenchmarkLagEveryTick times an update and the lag after it, at the paper's longest
+// length of 1e7 ticks, and gives how many times longer the naive method takes.
+func BenchmarkLagEveryTick(b *testing.B) {
+	const ticks, rounds = 10_000_000, 30
 	for _, c := range []struct {
 		name   string
-		block  int
-		detect bool
-	}{{"blocks", 1000, false}, {"ticks", 1, false}, {"detecting", 1, true}} {
+		signal func(*rand.Rand, int) []float64
+		noise  float64
+	}{{"related", synth.Coloured, 1}, {"unrelated", synth.Coloured, 1e6}, {"drifting", synth.Walk, 1}} {
 		b.Run(c.name, func(b *testing.B) {
-			const rounds = 20
+			rng := synth.NewRand(1)
+			x, y := synth.Delayed(rng, c.signal(rng, ticks+1000), 1000, c.noise)
+			baseline := naive{past: [2][]float64{x[ticks/2 : ticks], y[ticks/2 : ticks]}}
+			baseline.products = [2][]float64{synth.White(rng, ticks/2), synth.White(rng, ticks/2)}
 			start := time.Now()
 			for t := range rounds {
-				if baseline.update(x[t], y[t]); c.detect {
-					baseline.detect()
-				}
+				baseline.update(x[t], y[t])
+				baseline.detect()
 			}
 			slow := float64(time.Since(start).Nanoseconds()) / rounds
 
-			var curve []Point
-			columns, t := make([][]float64, 2), 0
-			for b.Loop() {
-				columns[0], columns[1], t = x[t:t+c.block], y[t:t+c.block], (t+c.block)%stretch
-				if s.Append(columns); c.detect {
-					curve = s.Curve(curve[:0], 0, 1)
-					Earliest(curve, 0.4)
-				}
+			pair := newPair(b, Config{})
+			for t := range ticks {
+				pair.Append(x[t], y[t])
 			}
-			each := float64(b.Elapsed().Nanoseconds()) / float64(b.N*c.block)
-			b.ReportMetric(each, "ns/tick")
-			b.ReportMetric(slow/each, "times-naive")
+			for t := ticks - 1; b.Loop(); t = (t + ticks - 1) % ticks { // backwards, so that no signal jumps
+				pair.Append(x[t], y[t])
+				pair.Earliest(0.4)
+			}
+			b.ReportMetric(slow*float64(b.N)/float64(b.Elapsed().Nanoseconds()), "times-naive")
 		})
 	}
 }
