@@ -16,14 +16,14 @@ type tracker struct {
 	ServerSlope  float64
 }
 
-func (t *tracker) track(reading, levelGain, slopeGain, damping float64) {
-	slope := t.Slope * damping
+func (t *tracker) track(reading, gain, slopeGain, damping float64) {
+	slope := float64(t.Slope * damping)
 	miss := reading - t.Level - slope
-	t.Level, t.Slope = t.Level+slope+levelGain*miss, slope+slopeGain*miss
+	t.Level, t.Slope = t.Level+slope+float64(gain*miss), slope+float64(slopeGain*miss)
 }
 
 func (t *tracker) rehearse(reading, delta, damping, weight float64) {
-	t.ServerSlope *= damping
+	t.ServerSlope = float64(t.ServerSlope * damping)
 	if t.Server.Level += t.ServerSlope; !(math.Abs(t.Server.Level-reading) <= delta) {
 		t.Server.Level, t.ServerSlope = t.Level, t.Slope
 		t.Server.Cost += weight
@@ -34,9 +34,22 @@ func (t *tracker) rehearse(reading, delta, damping, weight float64) {
 // settle soon. So once a stream is long, each trial is followed by a rest.
 const restlessReadings, trialUpdates, restReadings = 4096, 48, 512
 
-// chooser is the part of the auto model that only the source runs, so its
-// arithmetic need not be portable. It scores each candidate by the updates that
-// it would lately have needed.
+const (
+	// The trackers' gains.
+	levelGain                 = 0.06
+	longGain, longSlopeGain   = 0.6, 0.05
+	shortGain, shortSlopeGain = 0.3, 0.03
+	// resonantLead is the share of another's cost that a resonant course must beat.
+	resonantLead = 0.95
+	// A miss weighs more after each update, until all are scaled down.
+	weightGrowth, heaviest = 1 + 1.0/20, 1e9
+	tidyEvery              = 64
+	largestWhole           = 1 << 53
+)
+
+// chooser is the part of the auto model that only the source runs. It scores
+// each candidate by the updates that it would lately have needed. A change here
+// must be made in lanes_amd64.s too, which computes the same bits.
 type chooser struct {
 	// Trackers has one for each shape from level to shortArc.
 	Trackers           [shortArc]tracker
@@ -65,14 +78,14 @@ func newChooser(period float64) chooser {
 
 // observe takes every reading, and reports whether the period has changed.
 func (c *chooser) observe(reading, delta float64, deadbandMoved bool, shared *course) bool {
-	if c.History.Count%64 == 0 {
+	if c.History.Count%tidyEvery == 0 {
 		c.tidy(reading)
 	}
-	c.Trackers[level-1].Level += 0.06 * (reading - c.Trackers[level-1].Level)
+	c.Trackers[level-1].Level += float64(levelGain * (reading - c.Trackers[level-1].Level))
 	t := &c.Trackers[line-1]
 	t.Level, t.Slope = reading, reading-t.Level
-	c.Trackers[longArc-1].track(reading, 0.6, 0.05, longDamping)
-	c.Trackers[shortArc-1].track(reading, 0.3, 0.03, shortDamping)
+	c.Trackers[longArc-1].track(reading, longGain, longSlopeGain, longDamping)
+	c.Trackers[shortArc-1].track(reading, shortGain, shortSlopeGain, shortDamping)
 	push(&c.Changes, c.History.add(reading))
 	if c.Rest == 0 {
 		c.rehearse(reading, delta, deadbandMoved, shared)
@@ -145,7 +158,7 @@ func (c *chooser) cheapest() shape {
 	if c.Period > 0 && c.Seasonal.Cost < cost {
 		best, cost = seasonal, c.Seasonal.Cost
 	}
-	if c.Resonant.Cost < 0.95*cost {
+	if c.Resonant.Cost < resonantLead*cost {
 		best = resonant
 	}
 	return best
@@ -173,7 +186,7 @@ func (c *chooser) choose(u *update, delta float64) {
 
 // whole rounds v, or gives 0 if it is too large to send.
 func whole(v float64) int64 {
-	if math.Abs(v) < 1<<53 {
+	if math.Abs(v) < largestWhole {
 		return int64(math.RoundToEven(v))
 	}
 	return 0
@@ -188,7 +201,7 @@ func (c *chooser) age() {
 	if c.Trials++; c.Trials >= trialUpdates && c.History.Count > restlessReadings {
 		c.Rest, c.Trials = restReadings, 0
 	}
-	if c.Weight *= 1 + 1.0/20; c.Weight < 1e9 {
+	if c.Weight *= weightGrowth; c.Weight < heaviest {
 		return
 	}
 	shrink := func(cost *float64) { *cost = flush(*cost / c.Weight) }

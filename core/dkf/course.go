@@ -52,10 +52,12 @@ func resonate(changes, taps *[order]float64) float64 {
 	return change
 }
 
+const tiny = 0x1p-600
+
 // flush cuts off a decay before it reaches the subnormal numbers, on which
 // processors are very slow.
 func flush(v float64) float64 {
-	if math.Abs(v) < 0x1p-600 {
+	if math.Abs(v) < tiny {
 		return 0
 	}
 	return v

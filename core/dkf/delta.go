@@ -31,10 +31,9 @@ func SuggestDelta(readings []float64) float64 {
 	for i := 2; i < len(readings); i++ {
 		bends = append(bends, math.Abs(readings[i]-2*readings[i-1]+readings[i-2]))
 	}
-	slices.Sort(bends)
 	// The second difference of white noise has six times its variance, and
 	// 1.4826 turns a median deviation into a standard one.
-	sigma := 1.4826 * bends[len(bends)/2] / math.Sqrt(6)
+	sigma := 1.4826 * nth(bends, len(bends)/2) / math.Sqrt(6)
 	delta := min(max(3*sigma, resolution/2), math.Sqrt(squares/float64(len(readings)))/4)
 	var digits [32]byte
 	delta, err := strconv.ParseFloat(string(strconv.AppendFloat(digits[:0], delta, 'e', 1, 64)), 64)
@@ -42,4 +41,36 @@ func SuggestDelta(readings []float64) float64 {
 		return 0
 	}
 	return delta
+}
+
+// nth returns what would be values[n] if they were sorted, and spoils them. It
+// counts where a sort would branch, as no comparison here can be predicted.
+func nth(values []float64, n int) float64 {
+	for round := 0; round < 16 && len(values) > 8; round++ {
+		pivot, below, above := values[len(values)/2], 0, 0
+		for _, v := range values {
+			below, above = below+oneIf(v < pivot), above+oneIf(v > pivot)
+		}
+		side := -1.0
+		if n >= len(values)-above {
+			side, n = 1, n-(len(values)-above)
+		} else if n >= below {
+			return pivot
+		}
+		kept := 0
+		for _, v := range values {
+			values[kept] = v
+			kept += oneIf(side*v > side*pivot)
+		}
+		values = values[:kept]
+	}
+	slices.Sort(values)
+	return values[n]
+}
+
+func oneIf(holds bool) int {
+	if holds {
+		return 1
+	}
+	return 0
 }

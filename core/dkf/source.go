@@ -101,6 +101,9 @@ func (s *sourceState) end(send, moved bool, next []float64) {
 	}
 }
 
+// spareUpdates is how far the auto model may fall behind a deadband, beyond a hundredth.
+const spareUpdates = 8
+
 func (s *sourceState) send(next []float64) {
 	s.Counts.Sent++
 	u := &s.Update
@@ -114,7 +117,7 @@ func (s *sourceState) send(next []float64) {
 	}
 	if s.Config.Model == Auto {
 		// Leaving the deadband's course may cost one update to return to it.
-		if s.Counts.Sent < s.Counts.DeadbandSent+s.Counts.DeadbandSent/100+8 && s.Config.Delta > 0 {
+		if s.Counts.Sent < s.Counts.DeadbandSent+s.Counts.DeadbandSent/100+spareUpdates && s.Config.Delta > 0 {
 			if s.Auto.choose(u, s.Config.Delta); len(next) > 0 {
 				s.lengthen(u, next)
 			}

@@ -1,0 +1,5 @@
+//go:build !amd64 || noasm
+
+package dkf
+
+func stepAll(runs []Run) { stepAllPlainly(runs) }
