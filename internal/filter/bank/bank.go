@@ -24,7 +24,8 @@ type Bank struct {
 	filters []*filter
 	groups  []group
 	warning string
-	sorted  sortedBatch
+	columns sample.Columns
+	teams   []*team
 }
 
 // group gathers the samples of one row that make up a vector reading.
@@ -124,7 +125,7 @@ func (b *Bank) stepGroup(g *group, time float64) {
 func (b *Bank) conclude(channel int32, reading float64, sent bool, time float64) {
 	f := b.filters[channel]
 	if f.record(reading, sent) {
-		f.noteOutlier(int(channel), time)
+		f.noteOutlier(int(channel), time, f.Source.Reading(), f.Source.Expected())
 	}
 	if f.isReviewDue() {
 		f.review(b.rehearsal)

@@ -6,7 +6,7 @@ import (
 )
 
 const (
-	// warmUp is how many samples an estimate of δ rests on.
+	// warmUp is how many samples an estimate of δ rests on. It divides meter.Depth.
 	warmUp = 256
 	// An estimate is checked this often, and revised when two checks running
 	// find it out by this factor.
@@ -45,9 +45,16 @@ func (f *filter) record(reading float64, sent bool) bool {
 	return sent && f.Meter.IsOutlier(f.Source.Reading()-f.Source.Expected(), f.Config.Delta)
 }
 
-func (f *filter) noteOutlier(channel int, time float64) {
+// recordRun is record for a run that ends at a review or before. It returns the
+// index of the outlier, or -1.
+func (f *filter) recordRun(run dkf.Run) int {
+	copy(f.Readings[f.Meter.Samples%meter.Depth:], run.Readings)
+	return f.Meter.AddRun(run.Outcomes, f.Config.Delta)
+}
+
+func (f *filter) noteOutlier(channel int, time, value, expected float64) {
 	if len(f.Outliers) < outliersPerChannel {
-		f.Outliers = append(f.Outliers, Outlier{Channel: channel, Time: time, Value: f.Source.Reading(), Expected: f.Source.Expected()})
+		f.Outliers = append(f.Outliers, Outlier{Channel: channel, Time: time, Value: value, Expected: expected})
 	}
 }
 
@@ -60,6 +67,8 @@ func (f *filter) setDelta(delta float64) error {
 	f.Config.Delta, f.MaxDelta = delta, max(f.MaxDelta, delta)
 	return nil
 }
+
+func (f *filter) untilReview() int { return int(warmUp - f.Meter.Samples%warmUp) }
 
 func (f *filter) isReviewDue() bool { return f.Estimated && f.Meter.Samples%warmUp == 0 }
 

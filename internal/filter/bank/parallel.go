@@ -1,88 +1,79 @@
 package bank
 
 import (
-	"math"
-	"runtime"
 	"slices"
 	"sort"
-	"sync"
-	"sync/atomic"
 
+	"github.com/lagtop/lagtop/core/dkf"
+	"github.com/lagtop/lagtop/internal/filter/meter"
+	"github.com/lagtop/lagtop/internal/parallel"
 	"github.com/lagtop/lagtop/internal/sample"
 )
 
-// largeBatch is the count of samples from which it pays to take a batch channel
-// by channel, on several cores.
-const largeBatch = 4096
+const (
+	// largeBatch is the count of samples from which it pays to take a batch
+	// channel by channel, on several cores.
+	largeBatch = 4096
+	// teamSize is how many neighbouring channels are stepped together. Their
+	// samples of one row fill a cache line.
+	teamSize = 8
+)
 
-// sortedBatch lists a batch's samples by channel.
-type sortedBatch struct {
-	order []int32 // indexes in Batch.Values
-	ends  []int32 // of each channel's part of order
+// team is a worker's scratch space.
+type team struct {
+	members  []member
+	runs     []dkf.Run
+	readings [teamSize][meter.LongestRun]float64
+	indexes  [teamSize][meter.LongestRun]int32
+	outcomes [teamSize][meter.LongestRun]dkf.Outcome
 }
 
-func (s *sortedBatch) fill(samples []int32, channels int) {
-	s.order = slices.Grow(s.order[:0], len(samples))[:len(samples)]
-	s.ends = slices.Grow(s.ends[:0], channels)[:channels]
-	clear(s.ends)
-	for _, channel := range samples {
-		s.ends[channel]++
-	}
-	var start int32
-	for channel, count := range s.ends {
-		s.ends[channel], start = start, start+count
-	}
-	for i, channel := range samples {
-		s.order[s.ends[channel]] = int32(i)
-		s.ends[channel]++
-	}
-}
-
-func (s *sortedBatch) of(channel int) []int32 {
-	if channel == 0 {
-		return s.order[:s.ends[0]]
-	}
-	return s.order[s.ends[channel-1]:s.ends[channel]]
+// member is a channel that has samples left in the batch.
+type member struct {
+	*filter
+	channel int
+	column  sample.Column
 }
 
 func (b *Bank) addByChannel(batch *sample.Batch) {
-	b.sorted.fill(batch.Channels, len(b.filters))
-	var taken atomic.Int32
-	work := func() {
-		for channel := int(taken.Add(1)) - 1; channel < len(b.filters); channel = int(taken.Add(1)) - 1 {
-			b.addChannel(batch, channel)
-		}
+	b.columns.Sort(batch, len(b.filters))
+	teams := (len(b.filters) + teamSize - 1) / teamSize
+	workers := min(parallel.Workers(), teams, len(batch.Values)/(largeBatch/2))
+	for len(b.teams) < workers {
+		b.teams = append(b.teams, new(team))
 	}
-	var helpers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), len(b.filters), len(batch.Values)/(largeBatch/2)) - 1 {
-		helpers.Go(work)
+	parallel.Do(workers, teams, func(worker, i int) { b.teams[worker].add(b, batch, i*teamSize) })
+	for i := 0; i < len(batch.Rows) && len(b.groups) > 0; i++ {
+		start, row := batch.Start(i), batch.Rows[i]
+		b.stepGroups(batch.Channels[start:row.End], batch.Values[start:row.End], row.Time)
 	}
-	if len(b.groups) > 0 {
-		for i, row := range batch.Rows {
-			start := batch.Start(i)
-			b.stepGroups(batch.Channels[start:row.End], batch.Values[start:row.End], row.Time)
-		}
-	}
-	work()
-	helpers.Wait()
 }
 
-func (b *Bank) addChannel(batch *sample.Batch, channel int) {
-	f := b.filters[channel]
-	if f == nil || f.Group >= 0 {
-		return
+// add takes the samples of the channels from first on.
+func (t *team) add(b *Bank, batch *sample.Batch, first int) {
+	for i, f := range b.filters[first:min(first+teamSize, len(b.filters))] {
+		if f != nil && f.Group < 0 {
+			t.members = append(t.members, member{f, first + i, b.columns.Of(first + i)})
+		}
 	}
-	for _, i := range b.sorted.of(channel) {
-		reading := batch.Values[i]
-		if math.IsNaN(reading) {
-			continue
+	for len(t.members) > 0 {
+		t.runs = t.runs[:0]
+		for i := range t.members {
+			m := &t.members[i]
+			n := m.column.Read(t.readings[i][:min(m.untilReview(), meter.LongestRun)], t.indexes[i][:])
+			t.runs = append(t.runs, dkf.Run{Source: m.Source, Readings: t.readings[i][:n], Outcomes: t.outcomes[i][:n]})
 		}
-		if f.record(reading, f.Source.Step(reading)) {
-			row := sort.Search(len(batch.Rows), func(row int) bool { return batch.Rows[row].End > i })
-			f.noteOutlier(channel, batch.Rows[row].Time)
+		dkf.StepAll(t.runs)
+		for i, run := range t.runs {
+			m := &t.members[i]
+			if at := m.recordRun(run); at >= 0 {
+				row := sort.Search(len(batch.Rows), func(row int) bool { return batch.Rows[row].End > t.indexes[i][at] })
+				m.noteOutlier(m.channel, batch.Rows[row].Time, run.Outcomes[at].Reading, run.Outcomes[at].Expected)
+			}
+			if len(run.Readings) > 0 && m.isReviewDue() {
+				m.review(b.rehearsal)
+			}
 		}
-		if f.isReviewDue() {
-			f.review(b.rehearsal)
-		}
+		t.members = slices.DeleteFunc(t.members, func(m member) bool { return m.column.Done() })
 	}
 }

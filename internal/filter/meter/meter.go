@@ -56,8 +56,10 @@ func (m *Meter) IsOutlier(innovation, delta float64) bool {
 	}
 	usual := m.UsualMiss
 	// Large misses that recur, such as a heater's steps, soon become usual.
-	m.UsualMiss = max(usual+(miss-usual)/32, miss/4)
-	if delta == 0 || miss < outlierFactor*max(delta, usual) || m.Samples-m.LastOutlier < outlierSpacing {
+	if m.UsualMiss = usual + (miss-usual)/32; m.UsualMiss < miss/4 {
+		m.UsualMiss = miss / 4
+	}
+	if miss < outlierFactor*usual || miss < outlierFactor*delta || delta == 0 || m.Samples-m.LastOutlier < outlierSpacing {
 		return false
 	}
 	m.LastOutlier = m.Samples

@@ -1,0 +1,50 @@
+package sample
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+)
+
+func TestColumnsGiveEachChannelsSamplesInOrder(t *testing.T) {
+	const channels = 5
+	rng := rand.New(rand.NewPCG(1, 1))
+	var columns Columns
+	for trial := range 500 {
+		var b Batch
+		var row []int32
+		for i := range 1 + rng.IntN(30) {
+			if i == 0 || trial%2 == 0 && rng.IntN(8) == 0 {
+				row = row[:0]
+				for range rng.IntN(7) {
+					row = append(row, rng.Int32N(channels))
+				}
+			}
+			for _, channel := range row {
+				b.Add(channel, []float64{rng.Float64(), rng.Float64(), math.NaN()}[rng.IntN(3)])
+			}
+			b.EndRow(Row{})
+		}
+		columns.Sort(&b, channels)
+		for channel := range channels {
+			var got, want []int32
+			for i, v := range b.Values {
+				if int(b.Channels[i]) == channel && !math.IsNaN(v) {
+					want = append(want, int32(i))
+				}
+			}
+			for column := columns.Of(channel); !column.Done(); {
+				values, indexes := make([]float64, 1+rng.IntN(9)), make([]int32, 9)
+				for k := range column.Read(values, indexes) {
+					if got = append(got, indexes[k]); values[k] != b.Values[indexes[k]] {
+						t.Fatalf("trial %d: sample %d was read as %v", trial, indexes[k], values[k])
+					}
+				}
+			}
+			if !slices.Equal(got, want) {
+				t.Fatalf("trial %d, channel %d of %v: got %v, want %v", trial, channel, b.Channels, got, want)
+			}
+		}
+	}
+}
