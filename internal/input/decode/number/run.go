@@ -2,13 +2,26 @@ package number
 
 import "math"
 
-// window is how many bytes the short cut in ScanRun may look at.
+// window is how many bytes the short cut in scanRunPlainly may look at.
 const window = 32
 
 // ScanRun fills dst with the numbers that begin b, each parted from the last by
 // the delimiter and any spaces, and stops early at anything else. It returns how
 // many it read and where the last one ends. The values are those of Scan.
 func ScanRun(dst []float64, b []byte, delimiter, mark byte) (count, end int) {
+	count, end = scanShort(dst, b, delimiter, mark)
+	if count == 0 {
+		return scanRunPlainly(dst, b, delimiter, mark)
+	}
+	if count < len(dst) && b[end] == delimiter {
+		if more, size := scanRunPlainly(dst[count:], b[end+1:], delimiter, mark); more > 0 {
+			count, end = count+more, end+1+size
+		}
+	}
+	return count, end
+}
+
+func scanRunPlainly(dst []float64, b []byte, delimiter, mark byte) (count, end int) {
 	for at := 0; count < len(dst); at = end + 1 {
 		for at < len(b) && b[at] == ' ' {
 			at++
