@@ -13,7 +13,7 @@ import (
 // that holds it.
 func layers() [][]string {
 	return [][]string{
-		{"internal/lags/kernel", "internal/parallel", "internal/state/sealed", "internal/state/statetest"},
+		{"internal/fft", "internal/lags/kernel", "internal/parallel", "internal/state/sealed", "internal/state/statetest"},
 		{"internal/paths", "internal/output/stall"},
 		{"core/braid", "core/dkf", "sources"},
 		{"internal/sample", "internal/text", "internal/synth", "internal/filter/meter", "internal/input/decode/layout"},

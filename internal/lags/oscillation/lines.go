@@ -5,8 +5,9 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/dsp/fourier"
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/lagtop/lagtop/internal/fft"
 )
 
 const (
@@ -32,9 +33,22 @@ type line struct {
 // spectrum is the periodogram of a window's changes, in which drift does not
 // leak over everything else.
 type spectrum struct {
-	fft                   *fourier.FFT
-	taper, changes, power []float64
-	coefficients          []complex128
+	tapers                map[int][]float64 // by length
+	changes               [windowCells]float64
+	power                 [windowCells/2 + 1]float64
+	coefficients, scratch [windowCells/2 + 1]complex128
+}
+
+func (s *spectrum) taper(n int) []float64 {
+	if s.tapers == nil {
+		s.tapers = map[int][]float64{}
+	}
+	taper := s.tapers[n]
+	for i := len(taper); i < n; i++ {
+		taper = append(taper, 1-math.Cos(2*math.Pi*(float64(i)+0.5)/float64(n)))
+	}
+	s.tapers[n] = taper
+	return taper
 }
 
 // lines returns a channel's peaks, slowest first.
@@ -64,17 +78,9 @@ func (s *spectrum) lines(p past, windows int) (lines []line) {
 // take computes the power of the cells' changes, unless most are missing.
 func (s *spectrum) take(cells []float64) bool {
 	n := len(cells) - 1
-	if s.fft == nil {
-		s.fft, s.changes, s.power = fourier.NewFFT(windowCells), make([]float64, windowCells), make([]float64, windowCells/2+1)
-	}
-	if len(s.taper) != n {
-		s.taper = s.taper[:0]
-		for i := range n {
-			s.taper = append(s.taper, 1-math.Cos(2*math.Pi*(float64(i)+0.5)/float64(n)))
-		}
-	}
+	taper := s.taper(n)
 	var sum, weight float64
-	for i, w := range s.taper {
+	for i, w := range taper {
 		if change := cells[i+1] - cells[i]; !math.IsNaN(change) {
 			sum, weight = sum+w*change, weight+w
 		}
@@ -82,15 +88,15 @@ func (s *spectrum) take(cells []float64) bool {
 	if weight < float64(n)/3 {
 		return false
 	}
-	clear(s.changes)
+	clear(s.changes[:])
 	mean, scale := sum/weight, 2/weight
-	for i, w := range s.taper {
+	for i, w := range taper {
 		if change := cells[i+1] - cells[i]; !math.IsNaN(change) {
 			s.changes[i] = scale * w * (change - mean)
 		}
 	}
-	s.coefficients = s.fft.Coefficients(s.coefficients, s.changes)
-	for k, c := range s.coefficients {
+	fft.Real(s.coefficients[:], s.scratch[:], s.changes[:])
+	for k, c := range &s.coefficients {
 		s.power[k] = real(c)*real(c) + imag(c)*imag(c)
 	}
 	return true
@@ -98,7 +104,7 @@ func (s *spectrum) take(cells []float64) bool {
 
 // peaks appends the lines of the latest window, which held n changes.
 func (s *spectrum) peaks(lines []line, level, n int) []line {
-	power, padding := s.power, float64(windowCells)/float64(n)
+	power, padding := s.power[:], float64(windowCells)/float64(n)
 	last, lobe := windowCells/shortestPeriod+1, int(math.Round(2*padding))
 	if level == 0 { // Too fast to report, but it may have aliases.
 		last = len(power) - lobe - 2
@@ -126,5 +132,11 @@ func (s *spectrum) peaks(lines []line, level, n int) []line {
 }
 
 func mostlyBelow(values []float64, bar float64) bool {
-	return 2*floats.Count(func(v float64) bool { return v < bar }, values) > len(values)
+	below := 0
+	for _, v := range values {
+		if v < bar {
+			below++
+		}
+	}
+	return 2*below > len(values)
 }
