@@ -56,6 +56,8 @@ const (
 	NoteEnded       = "ended"
 	NoteSharedNoise = "shared_noise"
 	NoteDirection   = "direction"
+
+	NoteResponseChanged = "response_changed"
 )
 
 // Estimate is a figure and its 95% interval.

@@ -22,6 +22,9 @@ type inquiry struct {
 	// What the fit gave.
 	frame frame
 	model response.Model
+	// ends are the first and last thirds, fitted once a pair is confirmed.
+	ends     []response.Model
+	bettered bool
 }
 
 // glance settles the direction and the time scale, and whether a fit is worth its cost.
@@ -86,18 +89,14 @@ func (q *inquiry) fit(r *round) {
 	if !q.driven {
 		ticks = ticks.Within(r.extent(q.leaders[0]))
 	}
-	grain, whole := r.grain(q.follower), r.levelHolding(ticks, r.fitCells)
+	whole := r.levelHolding(ticks, r.fitCells)
 	finest := r.sampledLevel(q.follower)
 	for _, leader := range q.leaders {
 		finest = max(finest, r.sampledLevel(leader))
 	}
 	try := func(level int) (frame, response.Model) {
 		f := r.frameFor(max(level, finest), ticks, q.leaders)
-		leaders := make([]*response.Channel, len(q.leaders))
-		for i, leader := range q.leaders {
-			leaders[i] = r.prepare(leader, f, 0)
-		}
-		return f, response.Fit(r.prepare(q.follower, f, grain), leaders, r.maxLag)
+		return f, q.fitOn(r, f)
 	}
 	level := min(whole, r.levelResolving(q.dead, q.tau))
 	if slices.ContainsFunc(q.leaders, r.stepped) { // every switch is evidence
@@ -125,6 +124,14 @@ func (q *inquiry) fit(r *round) {
 		}
 		q.frame, q.model = f, model
 	}
+}
+
+func (q *inquiry) fitOn(r *round, f frame) response.Model {
+	leaders := make([]*response.Channel, len(q.leaders))
+	for i, leader := range q.leaders {
+		leaders[i] = r.prepare(leader, f, 0)
+	}
+	return response.Fit(r.prepare(q.follower, f, r.grain(q.follower)), leaders, r.maxLag)
 }
 
 // stepped reports whether a channel jumps only a few times in the whole span.

@@ -41,6 +41,7 @@ func (j *judge) revise(r *round, q *inquiry, found [][]Finding) []Finding {
 			j.begin(r, s.first, s.group*kernel.Rows+w.row)
 			j.responder.answer = &a
 			revised[i] = j.finding(j.scanner.clues[w.row])
+			q.noteChange(r, &revised[i])
 		} else if revised[i].Verdict = None; w.place >= 0 {
 			revised[i] = found[w.strip][w.place]
 			revised[i].NoResponse = a.Reason
@@ -82,5 +83,6 @@ func (j *judge) alone() (Finding, *Overlay) {
 	if f = j.finding(j.scanner.clues[1]); f.Response == nil {
 		return f, nil
 	}
+	q.noteChange(r, &f)
 	return f, q.overlay(r, a.leader)
 }
