@@ -22,10 +22,9 @@ type Account struct {
 func (a Account) Skipped() int64 { return a.Damaged + a.Refused + a.Repeated + a.Unusable }
 
 // account derives Used, so that it also adds up for a saved state that lacks some counts.
-func (r *Receiver) account() Account {
-	s := &r.state
+func (s *receiverState) account() Account {
 	a := Account{
-		Received: s.Frames + s.Damaged + s.Refused, Waiting: int64(r.held()),
+		Received: s.Frames + s.Damaged + s.Refused, Waiting: int64(s.held()),
 		Damaged: s.Damaged, Refused: s.Refused, Repeated: s.Repeated, Unusable: s.Unusable,
 	}
 	a.Used = a.Received - a.Skipped() - a.Waiting

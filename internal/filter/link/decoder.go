@@ -22,8 +22,16 @@ type decoder struct {
 	Timed, Untimed bool
 }
 
+// rebuilder turns the bodies of frames, given in order, into rows.
+type rebuilder struct {
+	state  *receiverState
+	roster *roster
+	// arrival is that of the latest bytes, or NaN if they were on disk.
+	arrival float64
+}
+
 // decode appends a frame's rows. If the frame is malformed it appends none.
-func (r *Receiver) decode(dst *sample.Batch, s *stream, f frame) bool {
+func (r *rebuilder) decode(dst *sample.Batch, s *stream, f frame) bool {
 	c, rows, values := cursor{rest: f.Body}, len(dst.Rows), len(dst.Values)
 	if f.Flags&flagKey != 0 {
 		s.Origin, s.Heartbeat = binary.LittleEndian.Uint32(c.take(4)), float64(c.byte())
@@ -50,7 +58,7 @@ func (r *Receiver) decode(dst *sample.Batch, s *stream, f frame) bool {
 	return !c.failed
 }
 
-func (r *Receiver) decodeOperation(s *stream, c *cursor, op uint64) {
+func (r *rebuilder) decodeOperation(s *stream, c *cursor, op uint64) {
 	d := s.Decoder
 	plan := &d.Schedule
 	switch {
@@ -63,7 +71,7 @@ func (r *Receiver) decodeOperation(s *stream, c *cursor, op uint64) {
 			info.Wraps = math.Float64frombits(binary.LittleEndian.Uint64(c.take(8)))
 		}
 		if c.failed = c.failed || flags >= channelWraps<<1 || !(info.Wraps >= 0 && isFinite(info.Wraps)); !c.failed {
-			d.Channels = append(d.Channels, r.claim(s, info))
+			d.Channels = append(d.Channels, r.roster.claim(s, info))
 		}
 	case op == opLayout && len(plan.Layouts) < maxLayouts:
 		plan.addLayout()
@@ -89,7 +97,7 @@ func (r *Receiver) decodeOperation(s *stream, c *cursor, op uint64) {
 
 func isFinite(v float64) bool { return math.Abs(v) <= math.MaxFloat64 }
 
-func (r *Receiver) decodeSample(dst *sample.Batch, s *stream, c *cursor, sent bool) {
+func (r *rebuilder) decodeSample(dst *sample.Batch, s *stream, c *cursor, sent bool) {
 	d := s.Decoder
 	if len(d.Schedule.Layouts) == 0 || len(d.Schedule.Layouts[d.Schedule.Current].Members) == 0 {
 		c.failed = true
@@ -118,7 +126,7 @@ func (r *Receiver) decodeSample(dst *sample.Batch, s *stream, c *cursor, sent bo
 	d.Values, d.Timed, d.Untimed, s.Broken = d.Values[:0], false, false, false
 }
 
-func (r *Receiver) rebuild(number int32, c *cursor, sent bool, time float64) (value float64) {
+func (r *rebuilder) rebuild(number int32, c *cursor, sent bool, time float64) (value float64) {
 	ch := r.state.Overflow
 	if number >= 0 {
 		ch = r.state.Channels[number]

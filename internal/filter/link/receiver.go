@@ -4,10 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"math"
-	"slices"
 
 	"github.com/lagtop/lagtop/core/dkf"
-	"github.com/lagtop/lagtop/internal/filter/meter"
 	"github.com/lagtop/lagtop/internal/sample"
 )
 
@@ -34,42 +32,24 @@ type ReceiverConfig struct {
 
 // Receiver rebuilds the samples of any senders on one source. It gives out only
 // samples that are guaranteed, each sender's in order of time.
+//
+// It finds frames and checks them. Its parts, which share its state, do the rest.
 type Receiver struct {
-	config   ReceiverConfig
-	ledger   *Ledger // nil if replays are not looked for
-	state    receiverState
-	channels []sample.Channel
-	numbers  map[string]int32
-	replies  [][]byte
-	arrival  float64
-}
-
-type receiverState struct {
-	// Streams are in order of first appearance.
-	Streams  []*stream
-	Channels []*Channel
-	// Overflow swallows the updates of channels past the limit.
-	Overflow *Channel
-	Outliers []meter.Outlier
-	Unread   []byte
-	// Pending says that Unread may hold whole frames, and Skipping that the last bytes were not one.
-	Pending, Skipping bool
-	Now               float64
-	// Bytes counts those of accepted frames, and Replied those sent back.
-	Bytes, Replied, Packets, Frames int64
-	Rows, Samples, Damaged, Gaps    int64
-	// Refused frames are not among Frames. Repeated and Unusable ones are.
-	Refused, Repeated, Unusable int64
-	Refusals                    []refusal
-	Torn                        bool
+	config    ReceiverConfig
+	state     receiverState
+	roster    roster
+	sequencer sequencer
+	replier   replier
 }
 
 // NewReceiver returns a receiver that has heard nothing.
 func NewReceiver(c ReceiverConfig) *Receiver {
-	r := &Receiver{config: c, numbers: map[string]int32{}, arrival: math.NaN()}
+	r := &Receiver{config: c}
+	r.roster, r.replier = roster{state: &r.state, numbers: map[string]int32{}}, replier{state: &r.state, key: c.Key}
+	r.sequencer = sequencer{state: &r.state, backlog: c.Backlog, rebuilder: rebuilder{&r.state, &r.roster, math.NaN()}}
 	r.state.Overflow = &Channel{Server: new(dkf.Server)}
 	if c.Key != nil && !c.Backlog {
-		r.ledger = cmp.Or(c.Ledger, new(Ledger))
+		r.sequencer.ledger = cmp.Or(c.Ledger, new(Ledger))
 	}
 	return r
 }
@@ -78,7 +58,7 @@ func NewReceiver(c ReceiverConfig) *Receiver {
 // The arrival time is NaN for bytes that were already on disk. It fails only for
 // a file that begins with frames of another version or key.
 func (r *Receiver) Feed(dst *sample.Batch, data []byte, arrival float64) error {
-	if r.arrival = arrival; !math.IsNaN(arrival) {
+	if r.sequencer.rebuilder.arrival = arrival; !math.IsNaN(arrival) {
 		r.state.Now = max(r.state.Now, arrival)
 	}
 	if !r.config.Backlog && len(r.state.Unread) > maxUnread {
@@ -94,7 +74,7 @@ func (r *Receiver) Feed(dst *sample.Batch, data []byte, arrival float64) error {
 	}
 	for _, s := range r.state.Streams {
 		if !math.IsNaN(arrival) {
-			r.answer(s)
+			r.replier.answer(s)
 		}
 	}
 	return err
@@ -119,7 +99,7 @@ func (r *Receiver) read(dst *sample.Batch) (fatal error) {
 		var refused refusal
 		if err := r.take(dst, rest[start:end]); errors.As(err, &refused) {
 			r.state.Refused++
-			if r.warn(refused); r.config.Backlog && r.state.Frames == 0 && refused != errMalformed {
+			if r.state.warn(refused); r.config.Backlog && r.state.Frames == 0 && refused != errMalformed {
 				fatal = err
 			}
 		}
@@ -137,31 +117,25 @@ func (r *Receiver) take(dst *sample.Batch, raw []byte) error {
 	case f.Flags&flagReply != 0: // a shared line echoes replies
 		r.state.Refused++
 		return nil
-	case r.ledger != nil && math.Abs(r.arrival-float64(f.Stamp)) > freshness:
+	case r.sequencer.ledger != nil && math.Abs(r.sequencer.rebuilder.arrival-float64(f.Stamp)) > freshness:
 		return errStale
-	case r.ledger != nil && int64(f.Stamp) < r.config.Since:
+	case r.sequencer.ledger != nil && int64(f.Stamp) < r.config.Since:
 		// Should its stream go on, neither it nor any before it is worth waiting for.
-		r.ledger.note(f.Stream, f.Sequence+1, r.state.Now)
+		r.sequencer.ledger.note(f.Stream, f.Sequence+1, r.state.Now)
 		return errEarly
 	case r.config.Key == nil && f.Flags&flagSigned != 0:
-		r.warn(errUnchecked)
+		r.state.warn(errUnchecked)
 	}
-	s := r.stream(f.Stream)
+	s := r.state.stream(f.Stream)
 	if s == nil {
-		if s = r.admit(f); s == nil {
+		if s = r.sequencer.admit(f); s == nil {
 			return errStreams
 		}
 	}
 	r.state.Frames++
 	r.state.Bytes += int64(len(raw))
-	r.accept(dst, s, f)
+	r.sequencer.accept(dst, s, f)
 	return nil
-}
-
-func (r *Receiver) warn(reason refusal) {
-	if !slices.Contains(r.state.Refusals, reason) {
-		r.state.Refusals = append(r.state.Refusals, reason)
-	}
 }
 
 // Pulse tells the time, about every 100 ms, so that repairs are asked for and
@@ -172,10 +146,10 @@ func (r *Receiver) Pulse(dst *sample.Batch, now float64) {
 		_ = r.read(dst) // only a first frame can be fatal
 	}
 	for _, s := range r.state.Streams {
-		r.release(dst, s, false)
-		r.answer(s)
+		r.sequencer.release(dst, s, false)
+		r.replier.answer(s)
 	}
-	r.estimateProvisional()
+	r.roster.estimateProvisional()
 }
 
 // Break says that bytes were lost, so that an unfinished frame is void.
@@ -204,7 +178,7 @@ func (r *Receiver) Finish(dst *sample.Batch) {
 	}
 	r.Break()
 	for _, s := range r.state.Streams {
-		r.release(dst, s, true)
+		r.sequencer.release(dst, s, true)
 		r.state.Torn = r.state.Torn || r.config.Backlog && !s.Ended
 	}
 	for _, ch := range r.state.Channels {
@@ -214,7 +188,7 @@ func (r *Receiver) Finish(dst *sample.Batch) {
 
 // TakeReplies returns the frames to send back, if the source can answer.
 func (r *Receiver) TakeReplies() [][]byte {
-	replies := r.replies
-	r.replies = nil
+	replies := r.replier.replies
+	r.replier.replies = nil
 	return replies
 }

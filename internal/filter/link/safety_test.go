@@ -91,8 +91,8 @@ func TestStateAndRepliesAreBounded(t *testing.T) {
 			r.Pulse(out, now)
 		}
 		received, replied = received+len(data), replied+len(bytes.Join(r.TakeReplies(), nil))
-		if replied > received || len(r.state.Streams) > maxStreams || r.held() > maxHeld || len(r.Channels()) > MaxChannels {
-			t.Fatalf("frame %d: %d bytes for %d, %d streams, %d held, %d channels", i, replied, received, len(r.state.Streams), r.held(), len(r.Channels()))
+		if replied > received || len(r.state.Streams) > maxStreams || r.state.held() > maxHeld || len(r.Channels()) > MaxChannels {
+			t.Fatalf("frame %d: %d bytes for %d, %d streams, %d held, %d channels", i, replied, received, len(r.state.Streams), r.state.held(), len(r.Channels()))
 		}
 	}
 	if !slices.Contains(r.state.Refusals, errChannels) || !slices.Contains(r.state.Refusals, errStreams) {

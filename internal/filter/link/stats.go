@@ -20,7 +20,7 @@ type Stats struct {
 // Stats returns a copy of the figures.
 func (r *Receiver) Stats() Stats {
 	s := &r.state
-	stats := Stats{State: r.condition(), Frames: s.Frames, Account: r.account(), Gaps: s.Gaps}
+	stats := Stats{State: s.condition(), Frames: s.Frames, Account: s.account(), Gaps: s.Gaps}
 	if s.Samples > 0 {
 		stats.State += "; " + Savings(s.Packets, s.Bytes, s.Rows, s.Samples)
 	}
@@ -43,23 +43,23 @@ func (r *Receiver) Stats() Stats {
 }
 
 // condition gives the state of the sender heard last.
-func (r *Receiver) condition() string {
+func (r *receiverState) condition() string {
 	var last *stream
 	live := 0
-	for _, s := range r.state.Streams {
+	for _, s := range r.Streams {
 		if last == nil || last.Ended || !s.Ended && s.HeardAt >= last.HeardAt {
 			last = s
 		}
-		if !s.Ended && s.Decoder != nil && !s.isUnreachable(r.state.Now) {
+		if !s.Ended && s.Decoder != nil && !s.isUnreachable(r.Now) {
 			live++
 		}
 	}
 	switch {
 	case last == nil:
 		return "waiting for a sender"
-	case last.Ended || live == 0 && r.state.Streams[len(r.state.Streams)-1].Ended:
+	case last.Ended || live == 0 && r.Streams[len(r.Streams)-1].Ended:
 		return "ended"
-	case last.isUnreachable(r.state.Now):
+	case last.isUnreachable(r.Now):
 		return "unreachable"
 	case len(last.Held) > 0:
 		return "repairing"
