@@ -74,15 +74,25 @@ func (c *channelChoice) samples() (*view.ChannelDetail, string) {
 	return c.fetched.of(c.number, c.snap.Snapshot)
 }
 
+// askedOf returns the δ that a link's sender has, or is being asked for.
+func askedOf(s *view.Suppression) float64 {
+	return either(s.IsAsked && s.Limits.Open, s.Limits.Nearest(s.Asked), s.Delta)
+}
+
 // scaleDelta doubles or halves the selected channel's δ.
 func (c *channelChoice) scaleDelta(doublings int) {
 	switch s := c.dkf(); {
 	case s == nil:
 		c.footer.say(caution, "No filter runs on this channel.")
-	case s.Received:
-		c.footer.say(caution, "The sender sets δ on a real link: give `lagtop send` another --delta.")
+	case s.Received && !s.Limits.Open:
+		c.footer.say(caution, "The sender sets δ. Start `lagtop send` with --remote-delta to set it here.")
 	case s.Delta == 0:
 		c.footer.say(caution, "δ is still being estimated from the first samples.")
+	case s.Received:
+		wanted := math.Ldexp(c.commands.latest(view.SetDelta, c.number, askedOf(s)), doublings)
+		delta := s.Limits.Nearest(wanted)
+		c.commands.do(view.Command{Action: view.SetDelta, Target: c.number, Value: delta},
+			"Asking for δ "+text.Number(delta, 3)+" on "+c.snap.name(c.number)+either(delta == wanted, "", ", the sender's limit"))
 	default:
 		delta := math.Ldexp(c.commands.latest(view.SetDelta, c.number, s.Delta), doublings)
 		c.commands.do(view.Command{Action: view.SetDelta, Target: c.number, Value: delta},

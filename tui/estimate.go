@@ -2,6 +2,7 @@ package tui
 
 import (
 	"math"
+	"strconv"
 
 	"github.com/lagtop/lagtop/internal/term/canvas"
 	"github.com/lagtop/lagtop/internal/text"
@@ -21,7 +22,12 @@ func (w *estimatePane) draw(b box) {
 	}
 	filter := w.chosen.dkf()
 	bound := "δ " + deltaOf(filter)
-	if filter.MaxDelta > filter.Delta { // this explains a worst error beyond δ
+	if filter.Delay > 0 {
+		bound += ", delay " + strconv.Itoa(filter.Delay)
+	}
+	if asked := askedOf(filter); asked != filter.Delta {
+		bound += ", asking " + text.Number(asked, 3)
+	} else if filter.MaxDelta > filter.Delta { // this explains a worst error beyond δ
 		bound += ", once " + text.Number(filter.MaxDelta, 3)
 	}
 	b.title(b.Elide(w.snap.name(w.chosen.number), b.W/2, b.W/4), bound, "the signal and the server's estimate", "signal and estimate")

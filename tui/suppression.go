@@ -58,6 +58,9 @@ func (w *suppressionPane) draw(b box) {
 		if total.DeadbandSent >= 0 {
 			legend = append(legend, entry(plain, percent(shareUnsent(total.DeadbandSent, total.Samples)), "by deadband"))
 		}
+		if t := w.snap.Traffic(); t.Packets > 0 {
+			legend = append(legend, entry(plain, text.Number(float64(t.Packets), 3), "packets"), entry(plain, text.Number(float64(t.Bytes), 3), "bytes"))
+		}
 		b.legend(legend...)
 	}
 	b.onClick(b.Sub(0, 1, b.W, len(rows)), func(at image.Point) { w.chosen.pin(from + at.Y) })

@@ -196,6 +196,9 @@ func (r flatReport) differences(unbroken flatReport, excused []string) (wrong []
 		part, _, _ := strings.Cut(path, ".")
 		got, isNumber := r[path].(float64)
 		want, _ := unbroken[path].(float64)
+		if part == "simulated_link" || strings.Contains(path, ".choices") {
+			continue // These rest on the samples since the resume.
+		}
 		// Another processor may round the sums in a checkpoint otherwise.
 		if r[path] != unbroken[path] && (!isNumber || math.Abs(got-want) >= 1e-11*math.Abs(want)) && !slices.Contains(excused, part) {
 			wrong = append(wrong, fmt.Sprintf("%s is %v, and %v in an unbroken run", path, r[path], unbroken[path]))

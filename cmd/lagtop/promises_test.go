@@ -65,6 +65,7 @@ func wireNames(t *testing.T) (lines []string) {
 	for _, place := range [][3]string{
 		{"report field", "internal/output/report/json.go", `json:"(\w+)`},
 		{"report field", "internal/output/report/json_pair.go", `json:"(\w+)`},
+		{"report field", "internal/output/report/json_dkf.go", `json:"(\w+)`},
 		{"report field", "internal/output/report/oscillations.go", `json:"(\w+)`},
 		{"event field", "internal/output/report/event.go", `json:"(\w+)`},
 		{"event kind", "internal/view/snapshot.go", `EventKind = "(\w+)"`},

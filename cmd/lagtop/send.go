@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"context"
 	"os"
+	"slices"
 	"sync"
 
 	"github.com/spf13/cobra"
 
+	"github.com/lagtop/lagtop/internal/filter/link"
 	"github.com/lagtop/lagtop/internal/filter/send"
 	"github.com/lagtop/lagtop/internal/input/ingest"
 	"github.com/lagtop/lagtop/internal/settings"
@@ -16,9 +18,10 @@ import (
 )
 
 type sendCommand struct {
-	setup setupFlags
-	batch batchFlags
-	dest  string
+	setup  setupFlags
+	batch  batchFlags
+	dest   string
+	remote remoteDeltaFlag
 }
 
 func newSendCommand() *cobra.Command {
@@ -32,10 +35,12 @@ Any lagtop that reads the stream rebuilds every sample within ±δ.
 DEST is a file, - for standard output, a serial port, udp://HOST:PORT, tcp://HOST:PORT,
 mqtt://HOST/TOPIC or nats://HOST/SUBJECT. --key-file signs what is sent.`,
 		Example: `  lagtop send /dev/ttyUSB0 --dest udp://monitor:9000 --delta 0.1
+  lagtop send /dev/ttyUSB0 --dest udp://monitor:9000 --delay 32 --remote-delta=0.05..1
   lagtop send run.csv --dest run.dkf`,
 		RunE: s.run,
 	}
 	command.Flags().StringVar(&s.dest, "dest", "", "`DEST` of the updates")
+	s.remote.declare(command)
 	s.batch.declare(command)
 	s.setup.declare(command, settings.Input, settings.Time, settings.Channels, settings.Filter)
 	s.setup.declareRecord(command)
@@ -44,6 +49,8 @@ mqtt://HOST/TOPIC or nats://HOST/SUBJECT. --key-file signs what is sent.`,
 
 func (s *sendCommand) run(command *cobra.Command, args []string) (err error) {
 	switch {
+	case s.remote.Open && slices.ContainsFunc(args, func(arg string) bool { return new(remoteDeltaFlag).setRange(arg) == nil }):
+		return usagef("the limits go after an equals sign, as in --remote-delta=0.05..1")
 	case s.dest == "":
 		return usagef("--dest is needed: a file, or an address such as udp://monitor:9000")
 	case s.dest == "-" && isTerminal(os.Stdout):
@@ -79,6 +86,11 @@ func (s *sendCommand) run(command *cobra.Command, args []string) (err error) {
 	dest, err := s.dial(ctx, source.pipeline, in.Follow)
 	if err != nil {
 		return err
+	}
+	if dest.Replies() != nil {
+		config.Limits = link.Limits(s.remote)
+	} else if s.remote.Open {
+		warn("--remote-delta does nothing here, as no reply can come: it needs udp://, tcp:// or a serial port")
 	}
 	watched := &watchedDestination{Destination: dest}
 	leaveIfStalls(terminated(), "--dest", watched.probe)

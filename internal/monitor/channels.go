@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/lagtop/lagtop/internal/filter/bank"
+	"github.com/lagtop/lagtop/internal/filter/link"
 	"github.com/lagtop/lagtop/internal/sample"
 	"github.com/lagtop/lagtop/internal/settings"
 	"github.com/lagtop/lagtop/internal/view"
@@ -16,6 +17,7 @@ type channelsPart struct {
 	channels   []view.Channel
 	deviations []float64
 	warnings   []string
+	traffic    *link.Traffic
 }
 
 // channelStage sees each channel's own samples: it sums them up, runs the DKF
@@ -114,7 +116,7 @@ func (s *channelStage) publish() {
 		part.channels, part.deviations = append(part.channels, summary), append(part.deviations, t.deviation())
 	}
 	if s.bank != nil {
-		part.warnings = s.bank.Warnings()
+		part.warnings, part.traffic = s.bank.Warnings(), s.bank.Traffic()
 	}
 	s.part.Store(part)
 	s.stale, s.published = false, time.Now()

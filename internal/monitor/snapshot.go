@@ -17,10 +17,6 @@ import (
 	"github.com/lagtop/lagtop/internal/view"
 )
 
-// Lags found on rebuilt streams start to shift once δ passes this share of the
-// standard deviation.
-const harmlessDelta = 0.05
-
 var errNoData = errors.New("no data yet")
 
 // parts are what the stages have published. Each is immutable, so the same
@@ -67,7 +63,7 @@ func (p parts) compose() *view.Snapshot {
 			Threshold: config.Lags.Threshold, Probes: config.Lags.Probes, Rule: string(config.Lags.Rule),
 			MaxLag: p.lags.maxLag, Window: p.lags.window, Model: config.DKF.Model, All: config.All,
 			Values:    config.Values.MapPaths(paths.Absolute),
-			FilterSet: len(config.Values.Where(func(s settings.Setting) bool { return s.Group == settings.Filter })) > 0,
+			FilterSet: config.DKF.Gauged,
 		},
 		Progress: p.status.Progress, Partial: p.status.Partial,
 		Timebase: p.lags.base, Ticks: p.lags.ticks, Pairs: p.lags.pairs, Oscillations: p.lags.cycles, Past: *p.past,
@@ -82,18 +78,10 @@ func (p parts) compose() *view.Snapshot {
 		}
 		s.Channels[i].Name = c.Name // It may have been renamed since.
 	}
-	var coarse []string
 	for i := range p.channels.channels {
-		if d := p.status.Received[i]; d != nil {
-			if s.Channels[i].DKF = d; s.Channels[i].Samples >= 256 && d.MaxDelta > harmlessDelta*p.channels.deviations[i] {
-				coarse = append(coarse, s.Channels[i].Name)
-			}
-		}
+		s.Channels[i].DKF = cmp.Or(p.status.Received[i], s.Channels[i].DKF)
 	}
-	if len(coarse) > 0 && len(s.Channels) > 1 {
-		s.Warnings = append(s.Warnings, fmt.Sprintf("δ is over 5%% of the standard deviation on %s, such as %s, which can shift lags; send with a smaller --delta",
-			text.Count(len(coarse), "received channel"), coarse[0]))
-	}
+	s.Simulated, s.Warnings = p.channels.traffic, append(s.Warnings, linkWarnings(s.Channels, p.channels.deviations)...)
 	if unmatched := config.DKF.Unmatched(*p.roster); len(unmatched) > 0 && len(*p.roster) > 0 {
 		s.Warnings = append(s.Warnings, fmt.Sprintf("--delta or --group names no channel: %q", unmatched))
 	}
@@ -135,7 +123,7 @@ func (s *channelStage) checkFiltered(channel int) error {
 	case channel < 0 || channel >= len(s.tallies):
 		return errNoData
 	case (*s.run.roster.Load())[channel].Received:
-		return errors.New("the sender sets this channel's δ, with its --delta")
+		return errFixedDelta
 	case s.bank == nil:
 		return errors.New("the filter is off (--model none)")
 	}
@@ -162,17 +150,7 @@ func (m *Monitor) Do(c view.Command) error {
 		})
 		return cmp.Or(r.lags.worker.post(r.lags.reset)(), channels())
 	case view.SetDelta:
-		err := r.channels.worker.post(func() error {
-			if err := r.channels.checkFiltered(c.Target); err != nil {
-				return err
-			}
-			r.channels.stale = true
-			return r.channels.bank.SetDelta(c.Target, c.Value)
-		})()
-		if err != nil {
-			return err
-		}
-		return m.pipeline.Amend(settings.Values{fmt.Sprint("delta=", (*r.roster.Load())[c.Target].Name, "=", c.Value)})
+		return m.setDelta(r, c.Target, c.Value)
 	case view.SendLine:
 		return m.pipeline.SendLine(c.Target, c.Text)
 	}

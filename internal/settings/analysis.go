@@ -40,6 +40,7 @@ func Parse(v Values) (Analysis, error) {
 	}
 	a := p.Analysis
 	a.Values, a.Started, a.Lags.MaxLag, a.Lags.Window = v, v, a.MaxLag.Ticks, a.Window.Ticks
+	a.DKF.Gauged = len(v.Where(func(s Setting) bool { return s.Group == Filter })) > 0
 	if err = a.Lags.Validate(); a.DKF.Model != NoModel {
 		err = cmp.Or(err, a.DKF.Validate())
 	}

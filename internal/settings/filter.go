@@ -19,6 +19,18 @@ const NoModel = "none"
 func filterSettings() []Setting {
 	return []Setting{
 		{Key: "delta", Effect: OnRun, List: true, Usage: "the bound δ, as `X` for every channel or NAME=X for one (default: from the data)", apply: addDelta, stored: deltas},
+		{Key: "delay", Effect: OnRun, Default: "0", Usage: "let an update wait for `N` more samples, to send far fewer", apply: func(p *parsed, v string) (err error) {
+			if p.DKF.Delay, err = strconv.Atoi(v); err != nil {
+				return errors.New("want a count of samples, such as 32")
+			}
+			return nil
+		}, stored: func(p *parsed) []string { return []string{fmt.Sprint(p.DKF.Delay)} }},
+		{Key: "heartbeat", Effect: OnRun, Carried: true, Usage: "`DURATION` of silence that a link allows (default: 10 readings, from 1s to 10s)", apply: func(p *parsed, v string) (err error) {
+			if p.DKF.Heartbeat, err = sample.ParseSeconds(v); err == nil && p.DKF.Heartbeat == 0 {
+				return errors.New("want a time above 0: a sender that may stay silent for ever cannot be told from a dead one")
+			}
+			return err
+		}},
 		{Key: "model", Effect: OnRun, Default: "auto", Usage: "`MODEL` that predicts: " + strings.Join(append(bank.Models(), NoModel), ", "),
 			apply: asText(func(p *parsed) *string { return &p.DKF.Model })},
 		length("period", "`LENGTH` of the sinusoidal model's period", func(p *parsed) *sample.Length { return &p.DKF.Period }),

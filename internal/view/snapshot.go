@@ -3,6 +3,7 @@ package view
 import (
 	"time"
 
+	"github.com/lagtop/lagtop/internal/filter/link"
 	"github.com/lagtop/lagtop/internal/lags/finding"
 	"github.com/lagtop/lagtop/internal/lags/oscillation"
 	"github.com/lagtop/lagtop/internal/sample"
@@ -16,6 +17,9 @@ type Snapshot struct {
 	Sources  []Source
 	// Channels is indexed by channel number, in order of first appearance.
 	Channels []Channel
+	// Simulated is what one sender of the channels that are filtered here would
+	// have sent. It is nil unless Settings.FilterSet.
+	Simulated *link.Traffic
 	// Pairs comes best first. Verdict none is left out unless Settings.All.
 	Pairs []finding.Finding
 	// Oscillations comes widest first.
@@ -78,6 +82,8 @@ type Source struct {
 	Clock string
 	// Link describes a DKF link's state, and is "" for any other input.
 	Link string
+	// Traffic is what such a link has carried.
+	Traffic link.Traffic
 	// Size is the length of a file in bytes, and 0 for other inputs.
 	Size, Bytes, Lines int64
 	// Received = Used + Skipped + Dropped, in lines or frames. Skipped ones could

@@ -1,5 +1,7 @@
 package view
 
+import "github.com/lagtop/lagtop/internal/filter/link"
+
 // Suppression is what the Dual Kalman Filter saves on one channel.
 type Suppression struct {
 	// Received marks a real link. Otherwise both halves run here, on raw samples.
@@ -21,6 +23,27 @@ type Suppression struct {
 	// Provisional counts a link's samples that are predicted but not yet
 	// guaranteed.
 	Provisional int64
+	// Delay is the samples for which a simulated update may wait.
+	Delay int
+
+	// The rest is known of a link only. TypicalDelta is the root mean square of δ
+	// over its samples, and Limits are what its sender lets a receiver choose from.
+	TypicalDelta float64
+	Limits       link.Limits
+	// Asked is the δ that is wanted here, if IsAsked.
+	Asked   float64
+	IsAsked bool
+}
+
+// Traffic adds up what the links have carried and what is simulated.
+func (s *Snapshot) Traffic() (total link.Traffic) {
+	if s.Simulated != nil {
+		total = *s.Simulated
+	}
+	for _, in := range s.Sources {
+		total = total.Plus(in.Traffic)
+	}
+	return total
 }
 
 // ChannelDetail is a channel's latest samples, oldest first.

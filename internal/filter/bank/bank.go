@@ -20,6 +20,7 @@ type Bank struct {
 	config Config
 	// rehearsal says that the updates go nowhere.
 	rehearsal bool
+	gauged    *gauged // nil unless its packets are counted
 	// filters is by channel, and nil for one that the bank leaves alone.
 	filters []*filter
 	groups  []group
@@ -32,16 +33,20 @@ type Bank struct {
 type group struct {
 	channels []int32
 	sources  dkf.Group
-	reading  []float64
+	readings [][]float64
 }
 
 // New returns a bank that counts what a link would save. The config must be valid.
 func New(c Config) *Bank {
-	return &Bank{config: c, rehearsal: true, groups: make([]group, len(c.Groups))}
+	b := &Bank{config: c, rehearsal: true, groups: make([]group, len(c.Groups))}
+	if c.Gauged || c.Delay > 0 {
+		b.gauged = newGauged(b)
+	}
+	return b
 }
 
-// NewSending returns a bank for a real link, to be driven by Admit and
-// StepRow. It runs received channels too, so that a link can be relayed.
+// NewSending returns a bank for a real link, to be driven by a
+// Line. It runs received channels too, so that a link can be relayed.
 func NewSending(c Config) *Bank {
 	return &Bank{config: c, groups: make([]group, len(c.Groups))}
 }
@@ -53,14 +58,14 @@ func (b *Bank) Admit(channels []sample.Channel, base sample.Timebase) {
 			b.filters = append(b.filters, nil)
 			continue
 		}
-		delta, given := b.config.deltaOf(channel.Name)
+		delta, given := b.config.DeltaOf(channel.Name)
 		config := dkf.Config{Model: b.config.model(), Delta: delta, Smooth: b.config.Smooth}
 		var err error
 		if config.Period, err = b.config.period(base); err != nil {
 			config.Model, b.warning = dkf.Auto, fmt.Sprintf("%v (the auto model runs without it)", err)
 		}
 		b.filters = append(b.filters, &filter{Source: newSource(config), Config: config,
-			Group: b.config.groupOf(channel.Name), Estimated: !given, MaxDelta: delta})
+			Group: b.config.groupOf(channel.Name), Estimated: !given, MaxDelta: delta, delay: b.config.Delay})
 	}
 }
 
@@ -74,6 +79,10 @@ func (b *Bank) Warnings() []string {
 
 // Add takes a batch, without its missing samples and its received channels.
 func (b *Bank) Add(batch *sample.Batch, channels []sample.Channel, base sample.Timebase) {
+	if b.gauged != nil {
+		b.gauged.add(batch, channels, base)
+		return
+	}
 	b.Admit(channels, base)
 	if len(batch.Values) >= largeBatch {
 		b.addByChannel(batch)
@@ -89,7 +98,7 @@ func (b *Bank) Add(batch *sample.Batch, channels []sample.Channel, base sample.T
 func (b *Bank) StepRow(channels []int32, values []float64, time float64) {
 	for i, channel := range channels {
 		if f := b.filters[channel]; f != nil && f.Group < 0 && !math.IsNaN(values[i]) {
-			b.conclude(channel, values[i], f.Source.Step(values[i]), time)
+			b.conclude(channel, values[i], f.Source.StepAhead(f.ahead(values[i])), time)
 		}
 	}
 	if len(b.groups) > 0 {
@@ -107,7 +116,7 @@ func (b *Bank) stepGroups(channels []int32, values []float64, time float64) {
 		if slices.Contains(g.channels, channel) {
 			b.stepGroup(g, time)
 		}
-		g.channels, g.sources, g.reading = append(g.channels, channel), append(g.sources, f.Source), append(g.reading, values[i])
+		g.channels, g.sources, g.readings = append(g.channels, channel), append(g.sources, f.Source), append(g.readings, f.ahead(values[i]))
 	}
 	for i := range b.groups {
 		b.stepGroup(&b.groups[i], time)
@@ -115,11 +124,11 @@ func (b *Bank) stepGroups(channels []int32, values []float64, time float64) {
 }
 
 func (b *Bank) stepGroup(g *group, time float64) {
-	sent := g.sources.Step(g.reading)
+	sent := g.sources.StepAhead(g.readings)
 	for i, channel := range g.channels {
-		b.conclude(channel, g.reading[i], sent, time)
+		b.conclude(channel, g.readings[i][0], sent, time)
 	}
-	g.channels, g.sources, g.reading = g.channels[:0], g.sources[:0], g.reading[:0]
+	g.channels, g.sources, g.readings = g.channels[:0], g.sources[:0], g.readings[:0]
 }
 
 func (b *Bank) conclude(channel int32, reading float64, sent bool, time float64) {
@@ -130,11 +139,6 @@ func (b *Bank) conclude(channel int32, reading float64, sent bool, time float64)
 	if f.isReviewDue() {
 		f.review(b.rehearsal)
 	}
-}
-
-// AppendUpdate appends the update for a channel's latest sample, if it was sent.
-func (b *Bank) AppendUpdate(dst []byte, channel int32) []byte {
-	return b.filters[channel].Source.AppendUpdate(dst)
 }
 
 // Restart makes each channel's next sample one that a new server can start from.
@@ -148,6 +152,9 @@ func (b *Bank) Restart() {
 
 // Flush ends the input: a channel too short for an estimate of δ gets one now.
 func (b *Bank) Flush() {
+	if b.gauged != nil {
+		b.gauged.end()
+	}
 	for _, f := range b.filters {
 		if f != nil && f.Estimated && f.Group < 0 && f.Meter.Samples > 0 && f.Meter.Samples < warmUp {
 			f.review(b.rehearsal)

@@ -16,11 +16,12 @@ type bankState struct {
 	// Filters has a nil Source for a channel that the bank leaves alone.
 	Filters []*filter
 	Warning string
+	Gauged  *gaugedState
 }
 
 // MarshalBinary saves the bank.
 func (b *Bank) MarshalBinary() ([]byte, error) {
-	state := bankState{Warning: b.warning}
+	state := bankState{Warning: b.warning, Gauged: b.gauged.save()}
 	for _, f := range b.filters {
 		if f == nil {
 			f = new(filter)
@@ -44,6 +45,10 @@ func (b *Bank) UnmarshalBinary(data []byte) error {
 		} else if _, err := dkf.NewSource(f.Config); err != nil || f.Group >= len(b.groups) {
 			return errState
 		}
+		f.delay = b.config.Delay
+	}
+	if !b.gauged.resume(state.Gauged, state.Filters) {
+		return errState
 	}
 	b.filters, b.warning = state.Filters, state.Warning
 	return nil

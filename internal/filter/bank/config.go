@@ -26,6 +26,12 @@ type Config struct {
 	Period sample.Length
 	Smooth float64
 	Groups [][]string
+	// Delay is the samples for which an update may wait.
+	Delay int
+	// Heartbeat is the silence allowed, in seconds, or 0 to follow the readings' pace.
+	Heartbeat float64
+	// Gauged has a rehearsal count packets and bytes, as it does with any Delay.
+	Gauged bool
 }
 
 // Models lists the models by name, the default first.
@@ -51,6 +57,10 @@ func (c Config) Validate() error {
 		return fmt.Errorf("--delta %v cannot be a bound: give a number above 0, in the channel's own unit", c.Delta)
 	case !isSize(c.Smooth):
 		return fmt.Errorf("--smooth %v cannot be a variance: give a small number above 0, such as 1e-5", c.Smooth)
+	case c.Delay < 0 || c.Delay > MaxDelay:
+		return fmt.Errorf("--delay %d is out of range: give a count of samples from 0 to %d", c.Delay, MaxDelay)
+	case c.Heartbeat != 0 && !(c.Heartbeat >= 0.1 && isSize(c.Heartbeat)):
+		return fmt.Errorf("--heartbeat %vs is too short: frames are at least 100ms apart", c.Heartbeat)
 	case model == dkf.Sinusoidal && c.Period.IsZero():
 		return errors.New("--model sinusoidal needs --period, such as --period 24h; --model auto finds a period itself")
 	case model != dkf.Sinusoidal && model != dkf.Auto && !c.Period.IsZero():
@@ -105,8 +115,8 @@ func matches(channel, name string) bool {
 	return channel == name || strings.HasSuffix(channel, "/"+name)
 }
 
-// deltaOf returns the δ given for a channel, by the fullest name that matches.
-func (c Config) deltaOf(channel string) (delta float64, given bool) {
+// DeltaOf returns the δ given for a channel, by the fullest name that matches.
+func (c Config) DeltaOf(channel string) (delta float64, given bool) {
 	for name, more := channel, true; more; _, name, more = strings.Cut(name, "/") {
 		if delta, ok := c.Deltas[name]; ok {
 			return delta, true

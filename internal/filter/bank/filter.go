@@ -27,6 +27,11 @@ type filter struct {
 	// Readings is a ring of the latest raw samples, in step with Meter's.
 	Readings [meter.Depth]float64
 	Outliers []Outlier
+
+	// waiting has the readings of a wait that is ending, of which so many have been stepped.
+	waiting        []float64
+	stepped, delay int
+	budget         budget // of a real sender
 }
 
 // newSource is for settings that have been checked.
@@ -74,15 +79,31 @@ func (f *filter) isReviewDue() bool { return f.Estimated && f.Meter.Samples%warm
 
 // review estimates δ, or revises an estimate that the signal has outgrown. A
 // rehearsal then takes its first samples again, so that its figures are those
-// of a run that was given this δ; a real sender has already sent them exactly.
+// of a run that was given this δ.
 func (f *filter) review(rehearsal bool) {
-	count, current := f.Meter.Samples, f.Config.Delta
-	if current > 0 && count%reviewEvery != 0 {
+	if !rehearsal {
+		f.reviewForLink()
 		return
 	}
+	delta, changed := f.reconsider(f.Config.Delta)
+	if !changed {
+		return
+	}
+	_ = f.setDelta(delta) // a suggestion is always a valid δ
+	if count := f.Meter.Samples; count <= warmUp && f.Group < 0 {
+		f.Source, f.Meter = newSource(f.Config), meter.Meter{}
+		f.retake(f.Readings[:count], f.delay)
+	}
+}
+
+// reconsider returns the δ that the latest readings suggest, if it should replace the current one.
+func (f *filter) reconsider(current float64) (delta float64, changed bool) {
+	count := f.Meter.Samples
+	if current > 0 && count%reviewEvery != 0 {
+		return 0, false
+	}
 	end := (count-1)%meter.Depth + 1
-	latest := f.Readings[end-min(end, warmUp) : end]
-	delta := dkf.SuggestDelta(latest)
+	delta = dkf.SuggestDelta(f.Readings[end-min(end, warmUp) : end])
 	doubt := 0
 	if delta > reviewFactor*current {
 		doubt = 1
@@ -91,14 +112,8 @@ func (f *filter) review(rehearsal bool) {
 	}
 	if doubt == 0 || current > 0 && doubt != f.Doubt {
 		f.Doubt = doubt
-		return
+		return 0, false
 	}
 	f.Doubt = 0
-	_ = f.setDelta(delta) // a suggestion is always a valid δ
-	if rehearsal && count <= warmUp && f.Group < 0 {
-		f.Source, f.Meter = newSource(f.Config), meter.Meter{}
-		for _, reading := range latest {
-			f.record(reading, f.Source.Step(reading))
-		}
-	}
+	return delta, true
 }

@@ -17,6 +17,8 @@ func Received(r *link.Receiver, channel int) *view.Suppression {
 	}
 	s := describe(ch.Server.Status(), &ch.Meter)
 	s.Received, s.MaxDelta, s.Provisional = true, ch.MaxDelta, ch.Provisional
+	s.TypicalDelta, s.Limits = ch.Bound.Typical(ch.Meter.Samples), ch.Limits
+	s.Asked, s.IsAsked = ch.Asked()
 	s.DeadbandSent, s.MeanError, s.MaxError = -1, math.NaN(), math.NaN()
 	return s
 }

@@ -15,7 +15,7 @@ func (b *Bank) Summary(channel int) *view.Suppression {
 		return nil
 	}
 	s, counts := describe(f.Source.Status(), &f.Meter), f.Source.Counts()
-	s.MaxDelta, s.DeadbandSent = f.MaxDelta, counts.DeadbandSent
+	s.MaxDelta, s.DeadbandSent, s.Delay = f.MaxDelta, counts.DeadbandSent, b.config.Delay
 	s.MeanError, s.MaxError = counts.SumError/float64(max(1, counts.Readings)), counts.MaxError
 	return s
 }

@@ -6,12 +6,16 @@ import (
 	"github.com/lagtop/lagtop/internal/sample"
 )
 
-// Channel is the server half of one received channel. Only its receiver may change it.
+// Channel is the server half of one received channel. Only its receiver may change its fields.
 type Channel struct {
 	Info     sample.Channel
 	Server   *dkf.Server
 	Meter    meter.Meter
 	MaxDelta float64
+	Bound    Bound
+	// Limits are its sender's.
+	Limits Limits
+	wish   wish
 	// Provisional estimates how many samples the sender has taken since the
 	// last guaranteed one.
 	Provisional int64

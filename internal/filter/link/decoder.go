@@ -15,6 +15,7 @@ type decoder struct {
 	// Channels maps the stream's numbers to the receiver's, or to -1 past its limit.
 	Channels []int32
 	Schedule schedule
+	Limits   Limits
 	// Values are those of the row so far.
 	Values []float64
 	// Time is the row's, if Timed.
@@ -49,7 +50,7 @@ func (r *rebuilder) decode(dst *sample.Batch, s *stream, f frame) bool {
 			r.decodeSample(dst, s, &c, i == suppressed)
 		}
 		if op := head >> 1 & 15; head&1 != 0 && op != opRun && !c.failed {
-			r.decodeOperation(s, &c, op)
+			r.decodeOperation(s, &c, op, f.Tunable)
 		}
 	}
 	if c.failed {
@@ -58,7 +59,7 @@ func (r *rebuilder) decode(dst *sample.Batch, s *stream, f frame) bool {
 	return !c.failed
 }
 
-func (r *rebuilder) decodeOperation(s *stream, c *cursor, op uint64) {
+func (r *rebuilder) decodeOperation(s *stream, c *cursor, op uint64, tunable bool) {
 	d := s.Decoder
 	plan := &d.Schedule
 	switch {
@@ -68,11 +69,13 @@ func (r *rebuilder) decodeOperation(s *stream, c *cursor, op uint64) {
 		flags := c.byte()
 		info := sample.Channel{Name: string(c.take(int(c.byte()))), Held: flags&channelHeld != 0, Received: true}
 		if flags&channelWraps != 0 {
-			info.Wraps = math.Float64frombits(binary.LittleEndian.Uint64(c.take(8)))
+			info.Wraps = c.float()
 		}
 		if c.failed = c.failed || flags >= channelWraps<<1 || !(info.Wraps >= 0 && isFinite(info.Wraps)); !c.failed {
 			d.Channels = append(d.Channels, r.roster.claim(s, info))
 		}
+	case op == opLimits && tunable && len(d.Channels) == 0:
+		d.Limits = c.limits()
 	case op == opLayout && len(plan.Layouts) < maxLayouts:
 		plan.addLayout()
 	case len(plan.Layouts) == 0:
@@ -146,6 +149,7 @@ func (r *rebuilder) rebuild(number int32, c *cursor, sent bool, time float64) (v
 	if ch.Meter.Add(value, sent); sent {
 		delta, expected := ch.Server.Status().Delta, ch.Server.Expected()
 		ch.MaxDelta = max(ch.MaxDelta, delta)
+		ch.Bound.Set(delta, ch.Meter.Samples-1)
 		if ch.Meter.IsOutlier(value-expected, delta) && len(r.state.Outliers) < meter.MaxOutliers {
 			r.state.Outliers = append(r.state.Outliers, meter.Outlier{Channel: int(number), Time: time, Value: value, Expected: expected})
 		}

@@ -21,7 +21,8 @@ type encoder struct {
 	schedule schedule
 	// numbers gives each channel's number since the key frame, plus 1.
 	numbers []int32
-	named   int32
+	// named lists the channels by those numbers.
+	named   []int32
 	layouts map[string]int
 	rhythms []rhythm
 	members []int32
@@ -67,15 +68,18 @@ func (e *encoder) isExhausted(time float64, width int) bool {
 	return len(e.schedule.Layouts) == maxLayouts || e.schedule.Members+width > maxMembers || !e.unit.serves(time)
 }
 
-// key forgets everything and begins the body of a key frame.
-func (e *encoder) key(origin uint32, heartbeat byte, base sample.Timebase, time float64) {
-	e.schedule, e.layouts, e.rhythms, e.named = schedule{}, map[string]int{}, e.rhythms[:0], 0
+// promiseAt is the place in a key frame's body of the longest silence.
+const promiseAt = 4
+
+// key forgets everything and begins the body of a key frame, which promises no heartbeats yet.
+func (e *encoder) key(origin uint32, base sample.Timebase, time float64) {
+	e.schedule, e.layouts, e.rhythms, e.named = schedule{}, map[string]int{}, e.rhythms[:0], e.named[:0]
 	clear(e.numbers)
 	if math.IsNaN(time) {
 		time = e.latest
 	}
 	e.unit.choose(base.Step, time)
-	e.body = append(binary.LittleEndian.AppendUint32(e.body, origin), heartbeat, byte(base.Clock), byte(e.unit.decimals))
+	e.body = append(binary.LittleEndian.AppendUint32(e.body, origin), 0, byte(base.Clock), byte(e.unit.decimals))
 }
 
 func (e *encoder) beginRow(row sample.Row, ids []int32, channels []sample.Channel) {
@@ -100,8 +104,8 @@ func (e *encoder) number(id int32, channels []sample.Channel) int32 {
 		e.numbers = append(e.numbers, 0)
 	}
 	if e.numbers[id] == 0 {
-		e.named++
-		e.numbers[id] = e.named
+		e.named = append(e.named, id)
+		e.numbers[id] = int32(len(e.named))
 		channel := channels[id]
 		if len(channel.Name) > maxName {
 			channel.Name = strings.ToValidUTF8(channel.Name[:maxName], "")
@@ -112,7 +116,7 @@ func (e *encoder) number(id int32, channels []sample.Channel) int32 {
 		}
 		if channel.Wraps > 0 {
 			e.scratch[0] |= channelWraps
-			e.scratch = binary.LittleEndian.AppendUint64(e.scratch, math.Float64bits(channel.Wraps))
+			e.scratch = appendFloat(e.scratch, channel.Wraps)
 		}
 		e.record(opChannel, e.scratch)
 	}

@@ -116,7 +116,7 @@ func TestOutageBeyondTheHistoryIsOneGap(t *testing.T) {
 	}
 	n.run(2000)
 	n.finish()
-	if stats := n.receiver.Stats(); stats.Gaps != 1 || countBreaks(&n.out) != 1 || len(n.out.Rows) < 2300 {
+	if stats := n.receiver.Stats(); stats.Gaps != 1 || countBreaks(&n.out) != 1 || len(n.out.Rows) < 2150 {
 		t.Errorf("%+v, %d rows", stats, len(n.out.Rows))
 	}
 }

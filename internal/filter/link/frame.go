@@ -13,8 +13,9 @@ import (
 
 const (
 	// magic cannot occur in UTF-8.
-	magic   = "\xf7\x9d"
-	version = 1
+	magic = "\xf7\x9d"
+	// A stream is of the second version only if its receiver may set δ.
+	version, tunableVersion = 1, 2
 	// maxFrame fits a datagram that no IPv6 path splits.
 	maxFrame = 1200
 	// The prefix is magic, version, flags and length.
@@ -42,12 +43,16 @@ type frame struct {
 	// Stamp is the Unix time of a signed frame.
 	Stamp uint32
 	Body  []byte
+	// Tunable marks a frame of tunableVersion.
+	Tunable bool
 }
 
 // seal returns the frame's bytes, signed if there is a key.
 func (f frame) seal(key []byte) []byte {
 	out := append(make([]byte, 0, maxFrame-maxBody+len(f.Body)), magic...)
-	out = append(out, version, f.Flags, 0, 0)
+	if out = append(out, version, f.Flags, 0, 0); f.Tunable {
+		out[2] = tunableVersion
+	}
 	out = binary.AppendUvarint(binary.LittleEndian.AppendUint32(out, f.Stream), f.Sequence)
 	out = append(out, f.Body...)
 	size := len(out) + crcSize
@@ -88,10 +93,10 @@ const (
 
 // open reads a frame that find returned. Its body shares raw's storage.
 func open(raw, key []byte) (frame, error) {
-	if raw[2] != version {
+	if raw[2] != version && raw[2] != tunableVersion {
 		return frame{}, errVersion
 	}
-	f, end := frame{Flags: raw[3]}, len(raw)-crcSize
+	f, end := frame{Flags: raw[3], Tunable: raw[2] == tunableVersion}, len(raw)-crcSize
 	if f.Flags&flagSigned != 0 {
 		if len(raw) < minFrame+stampSize+macSize {
 			return f, errMalformed

@@ -186,6 +186,16 @@ func (r *Receiver) Finish(dst *sample.Batch) {
 	}
 }
 
+// Lateness returns the most seconds for which a sender has said that it may keep a row back.
+func (r *Receiver) Lateness() (seconds float64) {
+	for _, s := range r.state.Streams {
+		if !r.config.Backlog && !s.isUnreachable(r.state.Now) {
+			seconds = max(seconds, s.lateness())
+		}
+	}
+	return seconds
+}
+
 // TakeReplies returns the frames to send back, if the source can answer.
 func (r *Receiver) TakeReplies() [][]byte {
 	replies := r.replier.replies

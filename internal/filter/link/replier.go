@@ -9,11 +9,12 @@ type replier struct {
 	replies [][]byte
 }
 
-// answer acknowledges frames and asks for what is missing. It never spends more
-// bytes than have been received, so that a receiver is no use as an amplifier.
+// answer acknowledges frames and asks for what is missing or wished. It never
+// spends more bytes than have been received, so that a receiver is no use as an amplifier.
 func (r *replier) answer(s *stream) {
 	waited, needsKey := r.state.Now-s.RepliedAt, s.Decoder == nil && len(s.Held) == 0 && !s.Ended
-	due := len(s.Held) > 0 && waited >= 2*resendDelay || s.Unanswered > 0 && (needsKey && waited >= 0.25 ||
+	wishes, fresh := r.unmet(s)
+	due := fresh || len(s.Held) > 0 && waited >= 2*resendDelay || s.Unanswered > 0 && ((needsKey || wishes != nil) && waited >= 0.25 ||
 		s.Repairs && (s.Prompted || s.Unanswered >= window/8 || waited >= heartbeat))
 	if !due || len(r.replies) == 2*maxStreams {
 		return
@@ -28,9 +29,19 @@ func (r *replier) answer(s *stream) {
 			body[1]++
 		}
 	}
-	reply := frame{flagReply, s.ID, s.Next, uint32(int64(r.state.Now)), body}.seal(r.key)
-	if spent := r.state.Replied + int64(len(reply)); spent <= r.state.Bytes {
-		r.replies, r.state.Replied = append(r.replies, reply), spent
+	reply := frame{flagReply, s.ID, s.Next, uint32(int64(r.state.Now)), body, s.Tunable}
+	sealed := reply.seal(r.key)
+	room := r.state.Bytes - r.state.Replied - int64(len(sealed))
+	if wishes != nil {
+		// Replies without the wish would use up the room for it as fast as a quiet sender makes any.
+		var fits bool
+		if reply.Body, fits = r.appendWishes(body, s, wishes, int(min(room, maxBody))); !fits {
+			return
+		}
+		sealed = reply.seal(r.key)
+	}
+	if room >= 0 {
+		r.replies, r.state.Replied = append(r.replies, sealed), r.state.Replied+int64(len(sealed))
 		s.RepliedAt, s.Unanswered, s.Prompted = r.state.Now, 0, false
 	}
 }

@@ -58,7 +58,7 @@ func newSensor(t testing.TB, c TransmitterConfig, now float64, names ...string) 
 }
 
 func (s *sensor) write(row sample.Row, base sample.Timebase, ids []int32, value func(id int32) float64) {
-	if s.BeginRow(row, ids, s.channels, base) {
+	if s.Round(math.NaN()); s.BeginRow(row, ids, s.channels, base) {
 		for _, source := range s.sources {
 			source.Restart()
 		}

@@ -52,6 +52,7 @@ func (r *roster) claim(s *stream, info sample.Channel) int32 {
 		s.Broken = true
 	}
 	ch.Owner, ch.Claimed, *ch.Server = s.ID, s.KeySequence+1, dkf.Server{}
+	ch.Limits = s.Decoder.Limits
 	return chosen
 }
 

@@ -11,6 +11,7 @@ const (
 	opStep           // gives its layout's time step
 	opBreak          // says that the sender lost data before it
 	opUntimed        // says that it has no time
+	opLimits         // gives the values of δ that the receiver may ask for
 )
 
 // A channel's flags.

@@ -30,7 +30,10 @@ func (q *sequencer) admit(f frame) *stream {
 		q.state.Unusable += int64(len(streams[oldest].Held))
 		q.state.Streams = slices.Delete(streams, oldest, oldest+1)
 	}
-	s := &stream{ID: f.Stream, Next: f.Sequence, Prompted: true}
+	s := &stream{ID: f.Stream, Next: f.Sequence, Prompted: true, Tunable: f.Tunable}
+	if !q.backlog {
+		s.LongestPause = longestPromise
+	}
 	if q.backlog || f.Flags&flagRepairs != 0 && f.Sequence < youngStream {
 		s.Next = 0
 	}
@@ -55,6 +58,9 @@ func (q *sequencer) accept(dst *sample.Batch, s *stream, f frame) {
 		return
 	}
 	s.Prompted = s.Prompted || f.Sequence > s.Newest+1 || f.Sequence < s.Newest || f.Flags&flagEnd != 0
+	if !q.backlog && s.HeardAt > 0 {
+		s.LongestPause = max(s.LongestPause, q.state.Now-s.HeardAt)
+	}
 	s.Newest, s.HeardAt, s.Repairs = max(s.Newest, f.Sequence), q.state.Now, f.Flags&flagRepairs != 0
 	if f.Sequence == s.Next {
 		q.apply(dst, s, f)

@@ -65,6 +65,9 @@ func (r *Receiver) UnmarshalBinary(data []byte) error {
 	}
 	r.state = state
 	for number, ch := range state.Channels {
+		if ch.Bound == (Bound{}) {
+			ch.Bound.Delta = ch.Server.Status().Delta // Not every checkpoint has it.
+		}
 		r.roster.numbers[ch.Info.Name], r.roster.channels = int32(number), append(r.roster.channels, ch.Info)
 	}
 	for _, s := range state.Streams {

@@ -11,6 +11,7 @@ type Stats struct {
 	// State is one line: how the link stands, and the packets and bytes it saves.
 	State string
 	Account
+	Traffic Traffic
 	// Frames counts those that were neither damaged nor refused, and Gaps the
 	// losses that could not be repaired.
 	Frames, Gaps int64
@@ -21,6 +22,10 @@ type Stats struct {
 func (r *Receiver) Stats() Stats {
 	s := &r.state
 	stats := Stats{State: s.condition(), Frames: s.Frames, Account: s.account(), Gaps: s.Gaps}
+	stats.Traffic = Traffic{Samples: s.Samples, Packets: s.Packets, Bytes: s.Bytes}
+	for _, ch := range s.Channels {
+		stats.Traffic.Updates += int64(ch.Meter.Sent)
+	}
 	if s.Samples > 0 {
 		stats.State += "; " + Savings(s.Packets, s.Bytes, s.Rows, s.Samples)
 	}

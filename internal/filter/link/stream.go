@@ -1,5 +1,12 @@
 package link
 
+import (
+	"cmp"
+	"math"
+
+	"github.com/lagtop/lagtop/internal/sample"
+)
+
 const (
 	maxStreams = 32
 	// maxHeld is how many frames of all streams may wait behind missing ones.
@@ -23,12 +30,17 @@ type stream struct {
 	Decoder *decoder
 	// Broken says that data was lost before the next row.
 	Repairs, Broken, Ended        bool
+	Tunable                       bool
 	Heartbeat, HeardAt, AppliedAt float64
 
 	RepliedAt float64
 	// Unanswered counts the frames since then, and Prompted says that one calls for a reply now.
 	Unanswered int
 	Prompted   bool
+	// LongestPause is the most seconds that a live stream has had between frames, or could have promised.
+	LongestPause float64
+	// turn is the place of the last wish that was sent.
+	turn int
 }
 
 type heldFrame struct {
@@ -36,6 +48,20 @@ type heldFrame struct {
 	At    float64
 }
 
+// isUnreachable holds a live sender that promises nothing to its own habits.
 func (s *stream) isUnreachable(now float64) bool {
-	return s.Heartbeat > 0 && now-s.HeardAt > 3*s.Heartbeat+0.5
+	allowed := cmp.Or(s.Heartbeat, s.LongestPause)
+	return allowed > 0 && now-s.HeardAt > 3*allowed+0.5
+}
+
+// lateness is how long after its time the stream may tell of a row. A frame goes
+// with a reading, so the last interval of a silence holds no row back.
+func (s *stream) lateness() float64 {
+	d := s.Decoder
+	if d == nil || s.Ended {
+		return 0
+	} else if d.Clock == sample.NoClock || len(d.Schedule.Layouts) == 0 {
+		return s.Heartbeat
+	}
+	return max(0, s.Heartbeat-float64(d.Schedule.Layouts[d.Schedule.Current].Step)/math.Pow10(d.Decimals))
 }

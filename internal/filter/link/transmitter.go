@@ -1,6 +1,7 @@
 package link
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/lagtop/lagtop/internal/sample"
@@ -8,6 +9,7 @@ import (
 
 // Times are in seconds.
 const (
+	// heartbeat is the silence allowed a fast sensor.
 	heartbeat = 1
 	// updateDelay is how long after a frame the next waits to gather updates.
 	updateDelay = 0.1
@@ -25,6 +27,9 @@ const (
 	// this many frames later, far enough apart to outlast a burst of loss.
 	blindRate, blindBurst     = 200, 16
 	firstRepeat, secondRepeat = 4, 12
+	// Frames this far apart outlast a burst by themselves, and a receiver that has
+	// not answered one by then has missed it.
+	slowFrames = 1.5
 )
 
 // TransmitterConfig describes a sender and its transport.
@@ -34,36 +39,35 @@ type TransmitterConfig struct {
 	Key            []byte
 	// Lossy says that frames can be lost, and Heartbeats that silence must be told from failure.
 	Lossy, Heartbeats bool
+	// Heartbeat is the silence allowed, in seconds, or 0 to follow the readings' pace.
+	Heartbeat float64
+	// Delay is the rounds of readings for which the caller may hold a row.
+	Delay int
+	// Obey is given each δ that the receiver asks for, if Limits are open.
+	Limits Limits
+	Obey   func(channel int32, delta float64)
 }
 
 // Transmitter is the sending end of a link. Its caller tells it the time with
 // Advance, often, and writes whatever Take returns.
 type Transmitter struct {
+	outbox
 	config  TransmitterConfig
 	encoder encoder
-	now     float64
-	out     [][]byte
-	// flags are for the frame being filled, and urgent says that it holds an update.
-	flags  byte
-	urgent bool
-	// next is the sequence number of that frame.
-	next     uint64
+	cadence cadence
+	epoch   epoch
+	// flags are for the frame being filled, and urgent says that it should not wait.
+	flags    byte
+	urgent   bool
 	sealedAt float64
-	history  [historyFrames]sentFrame
-	epoch    epoch
-
-	// acked is the first frame that the receiver still needs.
-	acked               uint64
-	heardAt, progressAt float64
-	tokens              float64
-	ended               bool
+	// heldAt is when the caller began to hold rows, and infinite while it holds none.
+	heldAt float64
+	// granted is the sequence number of the last reply that set a δ.
+	granted uint64
+	tokens  float64
+	ended   bool
 	// closing counts the rounds of repeats since the end.
 	closing uint64
-}
-
-type sentFrame struct {
-	bytes         []byte
-	sentAt, delay float64
 }
 
 // epoch is the time since the last key frame.
@@ -77,9 +81,34 @@ type epoch struct {
 
 // NewTransmitter returns a transmitter that has sent nothing.
 func NewTransmitter(c TransmitterConfig, now float64) *Transmitter {
-	t := &Transmitter{config: c, now: now, heardAt: math.Inf(-1), tokens: blindBurst}
+	never := math.Inf(-1)
+	t := &Transmitter{config: c, sealedAt: never, heldAt: math.Inf(1), tokens: blindBurst}
+	t.outbox = outbox{lossy: c.Lossy, signed: c.Key != nil, now: now, saved: spareFrames, heardAt: never, owedSince: never}
+	t.cadence = cadence{given: c.Heartbeat, delay: c.Delay, promised: heartbeat}
 	t.encoder.full = t.seal
 	return t
+}
+
+// Round tells of a round of readings as it is taken, whether or not its rows are
+// held. A time of NaN is the present.
+func (t *Transmitter) Round(at float64) {
+	if math.IsNaN(at) {
+		at = t.now
+	}
+	t.cadence.pace.note(at)
+}
+
+// Hold says that the caller has begun to hold rows. It must begin them by WaitEnds.
+func (t *Transmitter) Hold() { t.heldAt = min(t.heldAt, t.now) }
+
+// WaitEnds returns the time at which held rows have waited as long as their delay
+// usually takes, or at which a heartbeat that the user set would go without them.
+func (t *Transmitter) WaitEnds() float64 {
+	end := t.heldAt + t.cadence.wait()
+	if t.cadence.given > 0 && !math.IsInf(end, 1) {
+		return min(end, t.sealedAt+t.cadence.given)
+	}
+	return end
 }
 
 // BeginRow starts a row of at most MaxChannels different channels, and Sample
@@ -94,13 +123,16 @@ func (t *Transmitter) BeginRow(row sample.Row, ids []int32, channels []sample.Ch
 			t.encoder.flush()
 		}
 		t.flags, t.epoch = flagKey, epoch{begun: true, sequence: t.next, at: t.now}
-		var beat byte
-		if t.config.Heartbeats {
-			beat = heartbeat
+		if t.encoder.key(t.config.Origin, base, row.Time); t.config.Limits.Open {
+			t.encoder.record(opLimits, t.config.Limits.operands())
 		}
-		t.encoder.key(t.config.Origin, beat, base, row.Time)
 	}
+	// A frame goes with the last reading before it is due: the radio wakes once,
+	// and the receiver can time the sender's clock by the newest row.
+	t.urgent = t.urgent || t.now-t.sealedAt+t.cadence.pace.Seconds > 1.01*t.cadence.quiet()
 	t.epoch.rows++
+	t.saved++
+	t.heldAt = math.Inf(1)
 	t.encoder.beginRow(row, ids, channels)
 	return restart
 }
@@ -111,7 +143,9 @@ func (t *Transmitter) isKeyDue() bool {
 	switch {
 	case !e.begun || e.keyWanted:
 		return true
-	case t.isHeard():
+	case t.config.Heartbeats && t.flags&flagKey == 0 && t.cadence.isStale(e.rows):
+		return true
+	case t.isHeard() || t.discards:
 		return false
 	case t.config.Lossy:
 		return t.next-e.sequence >= 16 && (e.rows >= 16 || t.now-e.at >= 60)
@@ -122,18 +156,23 @@ func (t *Transmitter) isKeyDue() bool {
 // Sample adds the row's next sample: its update, or nothing if it is suppressed.
 func (t *Transmitter) Sample(update []byte) {
 	t.encoder.sample(update)
-	t.urgent = t.urgent || len(update) > 0
+	if t.traffic.Samples++; len(update) > 0 {
+		t.traffic.Updates++
+		t.urgent = true
+	}
 }
 
 func (t *Transmitter) seal(body []byte) {
 	if t.config.Lossy {
 		t.flags |= flagRepairs
 	}
-	sealed := frame{t.flags, t.config.Stream, t.next, uint32(int64(t.now)), body}.seal(t.config.Key)
-	t.out = append(t.out, sealed)
-	if t.config.Lossy {
-		t.history[t.next%historyFrames] = sentFrame{bytes: sealed, sentAt: t.now}
-		t.repeat(t.next)
+	if t.flags&flagKey != 0 && t.config.Heartbeats {
+		body[promiseAt] = t.cadence.renew() // By now more may be known of the pace.
+	}
+	sealed := frame{t.flags, t.config.Stream, t.next, uint32(int64(t.now)), body, t.config.Limits.Open}.seal(t.config.Key)
+	if t.send(sealed, false); t.config.Lossy {
+		t.history[t.next%historyFrames] = sentFrame{bytes: sealed, sealedAt: t.now, sentAt: t.now}
+		t.repeat(t.next, t.now-t.sealedAt >= slowFrames)
 	}
 	t.next++
 	t.tokens = max(t.tokens-1, -blindRate)
@@ -145,12 +184,24 @@ func (t *Transmitter) seal(body []byte) {
 func (t *Transmitter) Advance(now float64) {
 	t.tokens = min(blindBurst, t.tokens+max(0, now-t.now)*blindRate)
 	t.now = now
-	waited := now - t.sealedAt
-	if t.epoch.begun && !t.ended &&
-		(t.urgent && waited >= updateDelay || waited >= heartbeat && (t.config.Heartbeats || t.encoder.samples > 0)) {
+	if now >= t.frameDue() {
 		t.encoder.flush()
 	}
 	t.chase()
+}
+
+// frameDue returns when the next frame goes, unless rows come first.
+func (t *Transmitter) frameDue() float64 {
+	switch {
+	case !t.epoch.begun || t.ended:
+	case t.urgent:
+		return t.sealedAt + updateDelay
+	case t.encoder.samples > 0 && math.IsInf(t.heldAt, 1):
+		return t.sealedAt + t.cadence.quiet()
+	case t.config.Heartbeats && (t.saved > 0 || t.cadence.given > 0):
+		return t.sealedAt + cmp.Or(t.cadence.given, t.cadence.promised)
+	}
+	return math.Inf(1)
 }
 
 // End sends the last frame. The caller should go on until Done.
@@ -160,12 +211,4 @@ func (t *Transmitter) End() {
 		t.encoder.flush()
 	}
 	t.ended, t.progressAt = true, t.now
-}
-
-// Take returns the datagrams to write, each one or more whole frames. The list
-// is valid until the next call of any method.
-func (t *Transmitter) Take() [][]byte {
-	out := t.out
-	t.out = t.out[:0]
-	return out
 }

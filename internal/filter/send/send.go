@@ -17,10 +17,13 @@ import (
 	"github.com/lagtop/lagtop/internal/text"
 )
 
-// Config holds the filters' settings and the key, if any, that signs the frames.
+// Config sets up a Sender.
 type Config struct {
 	Filter bank.Config
-	Key    []byte
+	// Key, unless it is nil, signs the frames.
+	Key []byte
+	// Limits are the values of δ that the receiver may ask for.
+	Limits link.Limits
 }
 
 // Destination is where frames go. The Sender does not close it.
@@ -39,13 +42,16 @@ type Sender struct {
 	stop   func()
 
 	// mu guards the rest, and changed wakes those who wait for the link.
-	mu             sync.Mutex
-	changed        *sync.Cond
-	writer         rowWriter
-	clock          sample.HostClock
-	channels       []sample.Channel
-	packets, bytes int64
-	err            error
+	mu          sync.Mutex
+	changed     *sync.Cond
+	bank        *bank.Bank
+	line        *bank.Line
+	transmitter *link.Transmitter
+	// obeyed counts the changes of δ that the receiver has made.
+	obeyed   int64
+	clock    sample.HostClock
+	channels []sample.Channel
+	err      error
 }
 
 // New starts a sender, which must be closed.
@@ -55,9 +61,13 @@ func New(c Config, dest Destination) (*Sender, error) {
 	}
 	s := &Sender{config: c, dest: dest}
 	s.changed = sync.NewCond(&s.mu)
-	s.writer.bank = bank.NewSending(c.Filter)
-	s.writer.transmitter = link.NewTransmitter(link.TransmitterConfig{Stream: rand.Uint32(), Origin: origin(), Key: c.Key,
-		Lossy: dest.Lossy(), Heartbeats: dest.Lossy() || dest.Replies() != nil}, s.now())
+	s.bank = bank.NewSending(c.Filter)
+	s.transmitter = link.NewTransmitter(link.TransmitterConfig{
+		Stream: rand.Uint32(), Origin: origin(), Key: c.Key, Limits: c.Limits, Obey: s.obey,
+		Lossy: dest.Lossy(), Heartbeats: dest.Lossy() || dest.Replies() != nil || c.Filter.Heartbeat > 0,
+		Heartbeat: c.Filter.Heartbeat, Delay: c.Filter.Delay,
+	}, s.now())
+	s.line = bank.NewLine(s.bank, s.transmitter)
 	quit, done := make(chan struct{}), make(chan struct{})
 	s.stop = sync.OnceFunc(func() { close(quit); <-done })
 	go func() {
@@ -77,7 +87,14 @@ func origin() uint32 {
 	return crc32.ChecksumIEEE(fmt.Append(nil, host, folder, os.Args))
 }
 
-// attend sends heartbeats and repairs, whether or not samples come.
+func (s *Sender) obey(channel int32, delta float64) {
+	if before := s.bank.Summary(int(channel)).Delta; s.bank.SetDelta(int(channel), delta) == nil && delta != before {
+		s.obeyed++
+	}
+}
+
+// attend sends heartbeats, repairs and rows that have waited long enough, whether
+// or not samples come.
 func (s *Sender) attend(quit <-chan struct{}) {
 	ticker := time.NewTicker(25 * time.Millisecond)
 	defer ticker.Stop()
@@ -94,8 +111,12 @@ func (s *Sender) attend(quit <-chan struct{}) {
 			}
 		}
 		s.mu.Lock()
-		s.writer.transmitter.Advance(s.now())
-		unread = append(unread[:0], s.writer.transmitter.Reply(unread)...)
+		now := s.now()
+		if now >= s.transmitter.WaitEnds() && s.transmitter.Ready() {
+			s.line.Release()
+		}
+		s.transmitter.Advance(now)
+		unread = append(unread[:0], s.transmitter.Reply(unread)...)
 		s.flush()
 		s.mu.Unlock()
 		s.changed.Broadcast()
@@ -103,10 +124,9 @@ func (s *Sender) attend(quit <-chan struct{}) {
 }
 
 func (s *Sender) flush() {
-	for _, datagram := range s.writer.transmitter.Take() {
+	for _, datagram := range s.transmitter.Take() {
 		if s.err == nil {
 			_, s.err = s.dest.Write(datagram)
-			s.packets, s.bytes = s.packets+1, s.bytes+int64(len(datagram))
 		}
 	}
 }
@@ -119,10 +139,10 @@ func (s *Sender) Add(b *sample.Batch, channels []sample.Channel, base sample.Tim
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.channels = append(s.channels, channels[min(len(s.channels), len(channels)):]...)
-	s.writer.bank.Admit(channels, base)
+	s.line.Admit(channels, base)
 	for i := 0; i < len(b.Rows) && s.err == nil; i++ {
-		s.await(s.writer.transmitter.Ready)
-		s.writer.write(b, i, channels, base)
+		s.await(s.transmitter.Ready)
+		s.line.Write(b, i, b.Rows[i].Arrival)
 		s.flush()
 	}
 	return s.err
@@ -139,9 +159,10 @@ func (s *Sender) Close() error {
 	defer s.stop()
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.writer.transmitter.End()
+	s.line.Release()
+	s.transmitter.End()
 	s.flush()
-	s.await(s.writer.transmitter.Done)
+	s.await(s.transmitter.Done)
 	return s.err
 }
 
@@ -151,21 +172,26 @@ func (s *Sender) Summary() string {
 	defer s.mu.Unlock()
 	var samples, sent, deadband int64
 	for channel := range s.channels {
-		figures := s.writer.bank.Summary(channel)
+		figures := s.bank.Summary(channel)
 		samples, sent, deadband = samples+figures.Samples, sent+figures.Sent, deadband+figures.DeadbandSent
 	}
 	if samples == 0 {
 		return "there were no samples to send"
 	}
-	return fmt.Sprintf("sent %s (a deadband: %d) in %s", text.Count(sent, "update"), deadband,
-		link.Savings(s.packets, s.bytes, s.writer.rows, samples))
+	traffic := s.transmitter.Traffic()
+	summary := fmt.Sprintf("sent %s (a deadband: %d) in %s", text.Count(sent, "update"), deadband,
+		link.Savings(traffic.Packets, traffic.Bytes, s.line.Rows(), samples))
+	if s.obeyed > 0 {
+		summary += "; the receiver made " + text.Count(s.obeyed, "change") + " of δ"
+	}
+	return summary
 }
 
 // Warnings returns what the user should know, once the sender is closed.
 func (s *Sender) Warnings() []string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	warnings := s.writer.bank.Warnings()
+	warnings := s.bank.Warnings()
 	for _, name := range s.config.Filter.Unmatched(s.channels) {
 		warnings = append(warnings, fmt.Sprintf("--delta or --group names %q, but there is no such channel", name))
 	}
@@ -175,7 +201,7 @@ func (s *Sender) Warnings() []string {
 	if slices.ContainsFunc(s.channels, func(c sample.Channel) bool { return c.Received }) {
 		warnings = append(warnings, "some channels came over a link already: its δ and this one add up")
 	}
-	if t := s.writer.transmitter; s.dest.Lossy() && s.dest.Replies() != nil && t.Unconfirmed() > 0 {
+	if t := s.transmitter; s.dest.Lossy() && s.dest.Replies() != nil && t.Unconfirmed() > 0 {
 		if t.WasHeard() {
 			warnings = append(warnings, "the receiver did not confirm the last "+text.Count(int64(t.Unconfirmed()), "frame"))
 		} else {

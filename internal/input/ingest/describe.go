@@ -76,7 +76,7 @@ func (s *stream) describe(v *view.Source) string {
 	switch r := s.reader.(type) {
 	case frameReader:
 		stats := r.Stats()
-		v.Gaps += stats.Gaps
+		v.Gaps, v.Traffic = v.Gaps+stats.Gaps, v.Traffic.Plus(stats.Traffic)
 		v.Link = strings.Join(variety([]string{v.Link, stats.State}), "; ")
 		return frameFormat
 	case *textReader:

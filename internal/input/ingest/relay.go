@@ -126,6 +126,7 @@ func (r *relay) deliver(e history.Entry, rows *sample.Batch) error {
 		r.feed.Declare(number, s.peer, s.reader.Channels()[:e.Channels])
 		err = r.feed.Add(number, rows)
 	case history.Pulse:
+		r.awaitSenders()
 		return r.fail(r.feed.Pulse(e.Time))
 	case history.CaughtUp:
 		err = r.feed.Flush(number)

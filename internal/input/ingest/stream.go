@@ -22,6 +22,8 @@ type stream struct {
 	// interrupted says that data was lost before the next chunk, and resumed that
 	// earlier rows went to a lagtop that has since been restarted.
 	interrupted, resumed bool
+	// mostLateness is the longest for which a link's sender has said that it may keep rows back.
+	mostLateness float64
 }
 
 func (s *stream) description() feed.Stream {

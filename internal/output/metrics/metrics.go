@@ -63,6 +63,10 @@ func collect(out chan<- prometheus.Metric, s *view.Snapshot) {
 	whole.emit("ticks_total", float64(s.Ticks), "Ticks analysed.")
 	whole.emit("confirmed_pairs", float64(confirmed), "Confirmed pairs, including those past the cap on series.")
 	whole.emit("warnings", float64(len(s.Warnings)), "Standing warnings, such as a checkpoint that cannot be saved.")
+	if t := s.Simulated; t != nil {
+		whole.emit("dkf_simulated_packets_total", float64(t.Packets), "Packets that one sender of the filtered channels would have sent.")
+		whole.emit("dkf_simulated_bytes_total", float64(t.Bytes), "Bytes of their frames.")
+	}
 	for _, f := range s.Pairs[:min(confirmed, maxPairs)] {
 		pair := series{out, prometheus.Labels{"leader": channels[f.Leader], "follower": channels[f.Follower]}}
 		pair.emit("lag_seconds", s.Timebase.SecondsOf(f.Lag), "Time by which the follower trails the leader.")
@@ -97,5 +101,9 @@ func collect(out chan<- prometheus.Metric, s *view.Snapshot) {
 		source.emit("source_dropped_total", float64(in.Dropped), "Lines or frames that were lost before they could be read.")
 		source.emit("source_late_total", float64(in.Late), "Rows whose time had no place on the timeline.")
 		source.emit("source_gaps_total", float64(in.Gaps), "Breaks in the stream.")
+		if in.Link != "" {
+			source.emit("dkf_packets_total", float64(in.Traffic.Packets), "Packets that a DKF link has carried.")
+			source.emit("dkf_bytes_total", float64(in.Traffic.Bytes), "Bytes of their frames.")
+		}
 	}
 }

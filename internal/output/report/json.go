@@ -34,6 +34,8 @@ type document struct {
 	Warnings    []string      `json:"warnings"`
 
 	Oscillations []jsonOscillation `json:"oscillations"`
+
+	SimulatedLink *jsonTraffic `json:"simulated_link"`
 }
 
 type jsonSpan struct {
@@ -64,6 +66,7 @@ type jsonSource struct {
 	Late     int64            `json:"late"`
 	Gaps     int64            `json:"gaps"`
 	Skips    []jsonSkip       `json:"last_skipped"`
+	Link     *jsonTraffic     `json:"link"`
 }
 
 type jsonSkip struct {
@@ -82,17 +85,6 @@ type jsonChannel struct {
 	DKF     *jsonDKF `json:"dkf"`
 }
 
-type jsonDKF struct {
-	Mode         string `json:"mode"`
-	Model        string `json:"model"`
-	Delta        figure `json:"delta"`
-	Smoothed     bool   `json:"smoothed"`
-	Sent         int64  `json:"sent"`
-	DeadbandSent *int64 `json:"deadband_sent"`
-	MeanError    figure `json:"mean_error"`
-	MaxError     figure `json:"max_error"`
-}
-
 // JSON writes the report whose fields docs/report.md describes.
 func JSON(w io.Writer, s *view.Snapshot) error {
 	from, until := span(s)
@@ -108,6 +100,7 @@ func JSON(w io.Writer, s *view.Snapshot) error {
 				Name: in.Name, State: in.State, Format: in.Format, Clock: in.Clock, Lines: in.Lines,
 				Received: in.Received, Used: in.Used, Skipped: in.Skipped, Dropped: in.Dropped, Late: in.Late, Gaps: in.Gaps,
 				Skips: convert(in.Skips, func(skip view.Skip) jsonSkip { return jsonSkip(skip) }),
+				Link:  linkOf(&in),
 			}
 		}),
 		Channels: convert(channelsBySource(s), func(c view.Channel) jsonChannel {
@@ -120,25 +113,12 @@ func JSON(w io.Writer, s *view.Snapshot) error {
 		Roots:    namesOf(s, finding.Roots(s.Pairs)),
 		Warnings: append([]string{}, s.Warnings...),
 	}
+	doc.SimulatedLink = (*jsonTraffic)(s.Simulated)
 	doc.Oscillations = oscillationsOf(s)
 	out := json.NewEncoder(terminalSafe{w})
 	out.SetIndent("", "  ")
 	out.SetEscapeHTML(false)
 	return out.Encode(doc)
-}
-
-func dkfOf(d *view.Suppression) *jsonDKF {
-	if d == nil {
-		return nil
-	}
-	mode := "simulated"
-	if d.Received {
-		mode = "received"
-	}
-	return &jsonDKF{
-		Mode: mode, Model: d.Model, Delta: figure(d.MaxDelta), Smoothed: d.Smoothed, Sent: d.Sent,
-		DeadbandSent: known(d.DeadbandSent, d.DeadbandSent >= 0), MeanError: figure(d.MeanError), MaxError: figure(d.MaxError),
-	}
 }
 
 // span gives the times of the first and last ticks, on a calendar clock only.

@@ -40,6 +40,10 @@ func channelsOf(s *view.Snapshot) channelTable {
 		}
 	}
 	t.summary = slices.Concat(roll("", "Constant:", constant), roll("", "No values:", empty))
+	if sent := s.Simulated; sent != nil {
+		t.summary = append(t.summary, fmt.Sprintf("One sender of these would send %s in %s, %s in all.",
+			text.Count(sent.Updates, "update"), text.Count(sent.Packets, "packet"), text.Count(sent.Bytes, "byte")))
+	}
 	return t
 }
 
