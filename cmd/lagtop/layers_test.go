@@ -19,7 +19,7 @@ func layers() [][]string {
 		{"internal/sample", "internal/text", "internal/synth", "internal/filter/meter", "internal/input/decode/layout"},
 		{"internal/state/v1"},
 		{"internal/state", "internal/input/derive", "internal/input/codes", "internal/input/unpack", "internal/input/decode", "internal/input/align", "internal/input/record", "internal/history", "internal/lags", "internal/filter/link", "internal/synth/demo"},
-		{"internal/view", "internal/input/feed", "internal/output/wording", "internal/output/tree"},
+		{"internal/filter/boardtest", "internal/view", "internal/input/feed", "internal/output/wording", "internal/output/tree"},
 		{"internal/filter/bank", "internal/output/report", "internal/output/metrics", "internal/output/remote"},
 		{"internal/filter/send", "internal/output/alert"},
 		{"internal/settings"},
