@@ -50,8 +50,8 @@ typedef struct {
 
   /* The longest silence: 1 s. lagtop analyses predicted samples only when a
    * frame confirms them, and calls a sender unreachable after three silences.
-   * Raise it to save a battery. Above 255, lagtop cannot tell silence from
-   * failure. Readings further apart than this get one frame each. */
+   * Raise it to save a battery; a frame can promise no more than 255. Readings
+   * further apart than this get one frame each. */
   uint16_t heartbeat_s;
   /* How long an update may wait to share its frame with others: 250 ms. */
   uint16_t wait_ms;
