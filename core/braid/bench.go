@@ -10,6 +10,9 @@ type bench struct {
 	series []*kernel.Series
 	// leaders holds each channel, and followers each group, as the kernel reads them.
 	leaders, followers [][]float32
+	// With many channels these take their place: following by channel, and leading by worker.
+	following []kernel.Spectrum
+	leading   [][leadsAtOnce]kernel.Spectrum
 	// terms is indexed by channel, then by marginAt with a width in sets of lanes.
 	terms [][]kernel.Terms
 	// keepers holds, for each class, the channel whose gaps stand for it.
@@ -23,8 +26,7 @@ func (b *bench) add(l *level, s *sums, block kernel.Span) {
 	for len(b.series) < channels {
 		b.series = append(b.series, new(kernel.Series))
 	}
-	groups := groupsOf(channels)
-	b.leaders, b.terms, b.followers = grown(b.leaders, channels), grown(b.terms, channels), grown(b.followers, groups)
+	b.terms = grown(b.terms, channels)
 	workers := workersFor(channels * blockCells)
 
 	parallel.Do(workers, channels, func(_, c int) {
@@ -34,24 +36,22 @@ func (b *bench) add(l *level, s *sums, block kernel.Span) {
 	if block = b.occupied(block); block.Len() == 0 {
 		return
 	}
-	// The kernel works in whole sets of lags, so it may look past the last probe.
-	widest := l.first + int64(l.sets()*kernel.Lanes) - 1
-	parallel.Do(workers, channels, func(_, c int) {
-		b.leaders[c] = b.series[c].Spread(b.leaders[c], kernel.Span{From: block.From - widest, To: block.To})
-		b.addMargins(l, s, c, block)
-	})
-	parallel.Do(workers, groups, func(_, g int) {
-		rows := make([][]float32, 0, kernel.Rows)
-		for _, cells := range b.leaders[g*kernel.Rows : min((g+1)*kernel.Rows, channels)] {
-			rows = append(rows, cells[widest:])
+	parallel.Do(workers, channels, func(_, c int) { b.addMargins(l, s, c, block) })
+	if kernel.SpectraPay(b.present()) {
+		b.addByFrequency(l, s, block, workers)
+	} else {
+		b.addDirectly(l, s, block, workers)
+	}
+}
+
+// present counts the channels that have a cell on the bench.
+func (b *bench) present() (n int) {
+	for _, series := range b.series {
+		if series.Len() > 0 {
+			n++
 		}
-		b.followers[g] = kernel.Interleave(b.followers[g], rows, int(block.Len()))
-		for leader := range channels {
-			if b.series[leader].Len() > 0 {
-				b.addProducts(l, s, leader, g, int(widest-l.first))
-			}
-		}
-	})
+	}
+	return n
 }
 
 // occupied trims a block to the cells that some channel has.
@@ -79,29 +79,6 @@ func (b *bench) addMargins(l *level, s *sums, c int, block kernel.Span) {
 					terms.Shift[k] = kept[k].Merge(more[k])
 				}
 			}
-		}
-	}
-}
-
-// addProducts updates the co-moments of a leader and a group of followers.
-// The leader's cells begin with those of its probe number last.
-func (b *bench) addProducts(l *level, s *sums, leader, group, last int) {
-	var tile kernel.Tile
-	sets := l.sets()
-	for set := range sets {
-		at := set * kernel.Lanes
-		tile.Multiply(b.leaders[leader][last-at-(kernel.Lanes-1):], b.followers[group])
-		n := min(kernel.Lanes, l.width-at)
-		for row := range min(kernel.Rows, len(s.Class)-group*kernel.Rows) {
-			follower := group*kernel.Rows + row
-			if b.series[follower].Len() == 0 {
-				continue
-			}
-			kernel.Fold(
-				s.Co[group][coAt(leader, follower, l.width)+at:][:n], &tile[row], b.series[leader].Scale*b.series[follower].Scale,
-				&b.terms[leader][marginAt(s.Class[follower], leading, sets)+set],
-				&b.terms[follower][marginAt(s.Class[leader], following, sets)+set],
-			)
 		}
 	}
 }
