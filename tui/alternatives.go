@@ -1,8 +1,9 @@
 package tui
 
 import (
-	"math"
+	"fmt"
 	"slices"
+	"strconv"
 
 	"github.com/lagtop/lagtop/internal/term/canvas"
 	"github.com/lagtop/lagtop/internal/text"
@@ -12,40 +13,75 @@ import (
 const howItSaves = "Sensor and server run the same filter, and a sample is sent only when its prediction misses by more than δ. " +
 	"A deadband sends one whenever the value has moved by δ."
 
-// alternativesPane shows what other values of δ would save on the selected
-// channel's latest samples.
+// alternativesPane shows what other values of δ and the delay would send of the
+// selected channel's latest samples, and what they would do to its lags.
 type alternativesPane struct{ channelView }
 
 func (w *alternativesPane) draw(b box) {
-	b.title("Other δ", "", "what each would save")
+	b.title("Other δ", "", "what each would send, and do to the lags", "what each would send")
 	detail, why := w.chosen.samples()
 	switch {
 	case detail == nil:
 		explain(b.Canvas, why)
 		return
 	case len(detail.Alternatives) == 0 && w.chosen.dkf().Received:
-		explain(b.Canvas, "Only the sender has the readings to try another δ on.")
+		explain(b.Canvas, "Only the sender has the readings to try another δ on. "+remoteControl(w.chosen.dkf()))
 		return
 	case len(detail.Alternatives) == 0:
-		explain(b.Canvas, "Waiting for δ to be estimated.")
+		explain(b.Canvas, "Waiting for the channel to move.")
 		return
 	}
-	delta := w.chosen.dkf().Delta
-	current := slices.IndexFunc(detail.Alternatives, func(a view.Alternative) bool { return math.Abs(a.Delta-delta) <= 1e-9*delta })
+	current := slices.IndexFunc(detail.Alternatives, func(a view.Alternative) bool { return a.IsInForce(w.chosen.dkf()) })
 	top := scroll(current - (b.H-1)/2)
 	from, to := top.window(current, len(detail.Alternatives), b.H-1)
 	rows := detail.Alternatives[from:to]
-	figure := func(title string, width int, style canvas.Style, word func(view.Alternative) string) column {
-		return textColumn(b.Canvas, title, 0, width, true, cellsOf(rows, func(a view.Alternative) canvas.Span { return span(style, word(a)) }))
+	figure := func(title string, need, width int, word func(view.Alternative) canvas.Span) column {
+		return textColumn(b.Canvas, title, need, width, true, cellsOf(rows, word))
+	}
+	sent := func(style canvas.Style, count func(view.Alternative) int64) func(view.Alternative) canvas.Span {
+		return func(a view.Alternative) canvas.Span { return span(style, percent(float64(count(a))/float64(a.Samples))) }
 	}
 	drawTable(b.Canvas, []column{
-		figure("±δ", 6, plain, func(a view.Alternative) string { return text.Number(a.Delta, 3) }),
-		figure("DKF", 4, good, func(a view.Alternative) string { return percent(a.Suppressed) }),
-		{width: 4, most: 30, need: 1, draw: func(cell canvas.Canvas, row int) { bar(cell, rows[row].Suppressed, good) }},
-		figure("deadband", 4, plain, func(a view.Alternative) string { return percent(a.DeadbandSuppressed) }),
+		figure("±δ", 0, 5, func(a view.Alternative) canvas.Span { return span(plain, text.Number(a.Delta, 3)) }),
+		figure("delay", 0, 2, func(a view.Alternative) canvas.Span { return span(plain, strconv.Itoa(a.Delay)) }),
+		figure("deadband", 4, 4, sent(plain, func(a view.Alternative) int64 { return a.DeadbandSent })),
+		figure("sent", 0, 4, sent(good, func(a view.Alternative) int64 { return a.Updates })),
+		figure("pkts", 2, 4, sent(good, func(a view.Alternative) int64 { return a.Packets })),
+		figure("bytes", 3, 4, func(a view.Alternative) canvas.Span {
+			return span(plain, text.Number(float64(a.Bytes)/float64(a.Samples), 2))
+		}),
+		figure("lag", 1, 4, func(a view.Alternative) canvas.Span { return lagEffect(a.Lag) }),
 	}, len(rows), current-from)
-	if below := b.Below(len(rows) + 2); len(below.Wrap(howItSaves)) <= below.H {
-		below.Paragraph(0, howItSaves, muted)
+	note := fmt.Sprintf("Updates, packets and bytes for a sample, over the last %d. Lag is the shift in ticks.", detail.Alternatives[0].Samples)
+	if below := b.Below(len(rows) + 2); len(below.Wrap(note+" "+howItSaves)) <= below.H {
+		below.Paragraph(0, note+" "+howItSaves, muted)
+	} else if len(below.Wrap(note)) <= below.H {
+		below.Paragraph(0, note, muted)
 	}
-	b.legend(entry(accent, "+", "doubles δ"), entry(accent, "-", "halves"))
+	b.legend(entry(accent, "+", "doubles δ"), entry(accent, "-", "halves"), entry(accent, ":delay", "N"))
+}
+
+func lagEffect(e view.LagEffect) canvas.Span {
+	switch {
+	case !e.Measured:
+		return span(muted, "-")
+	case e.Lost:
+		return span(bad, "lost")
+	case e.Shift == 0:
+		return span(plain, "same")
+	}
+	return span(caution, fmt.Sprintf("%+d", e.Shift))
+}
+
+// remoteControl says who sets a received channel's δ.
+func remoteControl(s *view.Suppression) string {
+	switch l := s.Limits; {
+	case !l.Open:
+		return "With --remote-delta it would take δ from here."
+	case finite(l.Max):
+		return "+, - and :delta set its δ, from " + text.Number(l.Min, 3) + " to " + text.Number(l.Max, 3) + "."
+	case l.Min > 0:
+		return "+, - and :delta set its δ, from " + text.Number(l.Min, 3) + " up."
+	}
+	return "+, - and :delta set its δ."
 }

@@ -116,7 +116,7 @@ func (p *pages) signalsLayout(body image.Rectangle) []place {
 //	╰────────────────────╯╰─────────────╯
 func (p *pages) suppressionLayout(body image.Rectangle) []place {
 	table, bottom := splitRows(body, min(max(len(p.snap.Channels)+3, 5), body.Dy()/2))
-	estimate, alternatives := splitColumns(bottom, body.Dx()-clamp(body.Dx()/3, 20, 44)-3)
+	estimate, alternatives := splitColumns(bottom, body.Dx()-clamp(body.Dx()*9/20, 20, 50)-3)
 	return []place{{p.suppression, table}, {p.estimate, estimate}, {p.alternatives, alternatives}}
 }
 

@@ -21,7 +21,7 @@ func layers() [][]string {
 		{"internal/state", "internal/input/derive", "internal/input/codes", "internal/input/unpack", "internal/input/decode", "internal/input/align", "internal/input/record", "internal/history", "internal/lags", "internal/filter/link", "internal/synth/demo"},
 		{"internal/filter/boardtest", "internal/view", "internal/input/feed", "internal/output/wording", "internal/output/tree"},
 		{"internal/filter/bank", "internal/output/report", "internal/output/metrics", "internal/output/remote"},
-		{"internal/filter/send", "internal/output/alert"},
+		{"internal/filter/send", "internal/filter/trial", "internal/output/alert"},
 		{"internal/settings"},
 		{"internal/input"},
 		{"internal/monitor", "internal/term", "internal/output/chart"},

@@ -7,6 +7,7 @@ import (
 
 	"github.com/lagtop/lagtop/internal/filter/bank"
 	"github.com/lagtop/lagtop/internal/filter/link"
+	"github.com/lagtop/lagtop/internal/filter/trial"
 	"github.com/lagtop/lagtop/internal/sample"
 	"github.com/lagtop/lagtop/internal/settings"
 	"github.com/lagtop/lagtop/internal/view"
@@ -31,6 +32,8 @@ type channelStage struct {
 	base      sample.Timebase
 	tallies   []tally
 	bank      *bank.Bank // nil under --model none
+	recent trial.Recent // empty unless a trial of δ can be asked for
+	lastTrial lastTrial
 	listener  listener
 	stale     bool
 	published time.Time
@@ -44,7 +47,7 @@ func newChannelStage(r *run) *channelStage {
 }
 
 func (s *channelStage) reset() {
-	s.tallies, s.stale = make([]tally, len(s.tallies)), true
+	s.tallies, s.recent, s.stale = make([]tally, len(s.tallies)), trial.Recent{}, true
 	if filter := s.run.analysis.Load().DKF; filter.Model != settings.NoModel {
 		s.bank = bank.New(filter)
 	}
@@ -68,7 +71,9 @@ func (s *channelStage) add(b *sample.Batch, channels []sample.Channel, base samp
 	if s.bank == nil {
 		return
 	}
-	s.bank.Add(b, channels, base)
+	if s.bank.Add(b, channels, base); s.monitor.config.Live || s.run.analysis.Load().DKF.Gauged {
+		s.recent.Add(b, channels, base)
+	}
 	for _, o := range s.bank.TakeOutliers() {
 		s.monitor.raiseOutlier(channels[o.Channel].Name, s.base, s.tickAt(o.Time), o)
 	}

@@ -25,6 +25,8 @@ type Suppression struct {
 	Provisional int64
 	// Delay is the samples for which a simulated update may wait.
 	Delay int
+	// Choices are a ChannelDetail's Alternatives, in a snapshot that a report has added them to.
+	Choices []Alternative
 
 	// The rest is known of a link only. TypicalDelta is the root mean square of δ
 	// over its samples, and Limits are what its sender lets a receiver choose from.
@@ -54,12 +56,29 @@ type ChannelDetail struct {
 	Sent                []bool
 	// Provisional counts the Estimates, at the end, that are not guaranteed.
 	Provisional int
-	// Alternatives come in order of δ, and include the one in force.
+	// Alternatives come in order of δ and delay, and include the one in force.
 	Alternatives []Alternative
 }
 
-// Alternative is the share of the latest samples, 0 to 1, that the filter and
-// a deadband would suppress at another δ.
+// Alternative is what a sensor with one channel would have sent of its latest
+// samples, at another δ or delay.
 type Alternative struct {
-	Delta, Suppressed, DeadbandSuppressed float64
+	Delta float64
+	Delay int
+	link.Traffic
+	DeadbandSent int64
+	Lag          LagEffect
+}
+
+// IsInForce reports whether it is what a channel's filter has now.
+func (a Alternative) IsInForce(s *Suppression) bool { return a.Delta == s.Delta && a.Delay == s.Delay }
+
+// LagEffect is the worst that filtering a channel does to the lags of its best pairs.
+type LagEffect struct {
+	// Measured is false if the latest samples confirm no pair of the channel.
+	// Lost says that the pair with the channel Partner is confirmed no longer.
+	Measured, Lost bool
+	Partner        int
+	// Shift is the ticks by which its lag grows.
+	Shift int64
 }

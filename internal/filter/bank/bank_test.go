@@ -121,9 +121,8 @@ func TestDetailAndSetDelta(t *testing.T) {
 	load := synth.Load(1, 4000).Columns[0]
 	bank := run(Config{Delta: 100}, load)
 	d := bank.Detail(0)
-	if !slices.Equal(d.Readings, load[4000-512:]) || len(d.Alternatives) != 5 || d.Alternatives[2].Delta != 100 ||
-		d.Alternatives[0].Suppressed >= d.Alternatives[4].Suppressed {
-		t.Errorf("%d readings, %+v", len(d.Readings), d.Alternatives)
+	if !slices.Equal(d.Readings, load[4000-512:]) {
+		t.Errorf("%d readings", len(d.Readings))
 	}
 	suppressed := 0
 	for i, estimate := range d.Estimates {

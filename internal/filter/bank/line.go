@@ -29,6 +29,8 @@ type Line struct {
 	state    lineState
 	channels []sample.Channel
 	base     sample.Timebase
+	// watch, unless it is nil, is given each value that is published.
+	watch func(float64)
 
 	// ids and values are the row being gathered.
 	ids    []int32
@@ -144,8 +146,11 @@ func (l *Line) send(row sample.Row, ids []int32, values []float64) {
 	}
 	l.bank.StepRow(ids, values, row.Time)
 	for _, id := range ids {
-		l.update = l.bank.filters[id].Source.AppendUpdate(l.update[:0])
-		l.out.Sample(l.update)
+		source := l.bank.filters[id].Source
+		l.update = source.AppendUpdate(l.update[:0])
+		if l.out.Sample(l.update); l.watch != nil {
+			l.watch(source.Published())
+		}
 	}
 }
 

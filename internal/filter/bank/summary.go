@@ -33,8 +33,7 @@ func history(m *meter.Meter) view.ChannelDetail {
 	return view.ChannelDetail{Estimates: meter.Latest(&m.Estimates, m.Samples), Sent: meter.Latest(&m.WasSent, m.Samples)}
 }
 
-// Detail returns a channel's latest samples and what other values of δ would
-// save on them. Each value, the one in force too, is tried on a fresh filter.
+// Detail returns a channel's latest samples.
 func (b *Bank) Detail(channel int) view.ChannelDetail {
 	f := b.filter(channel)
 	if f == nil || f.Meter.Samples == 0 {
@@ -42,28 +41,5 @@ func (b *Bank) Detail(channel int) view.ChannelDetail {
 	}
 	detail := history(&f.Meter)
 	detail.Readings = meter.Latest(&f.Readings, f.Meter.Samples)
-	config, middle := f.Config, f.Config.Delta
-	if config.Model == dkf.Auto {
-		config.Period = float64(f.Source.Status().Period)
-	}
-	if middle == 0 {
-		detail.Alternatives = append(detail.Alternatives, try(config, detail.Readings))
-		middle = dkf.SuggestDelta(detail.Readings)
-	}
-	for _, factor := range []float64{0.25, 0.5, 1, 2, 4} {
-		if config.Delta = middle * factor; config.Delta > 0 && isSize(config.Delta) {
-			detail.Alternatives = append(detail.Alternatives, try(config, detail.Readings))
-		}
-	}
 	return detail
-}
-
-func try(config dkf.Config, readings []float64) view.Alternative {
-	source := newSource(config)
-	for _, reading := range readings {
-		source.Step(reading)
-	}
-	counts, n := source.Counts(), float64(len(readings))
-	return view.Alternative{Delta: config.Delta,
-		Suppressed: 1 - float64(counts.Sent)/n, DeadbandSuppressed: 1 - float64(counts.DeadbandSent)/n}
 }

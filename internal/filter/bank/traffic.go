@@ -94,3 +94,15 @@ func (b *Bank) Traffic() *link.Traffic {
 	}
 	return new(b.gauged.gauge.Traffic())
 }
+
+// Try rehearses a sender of one channel, number 0 in the rows, at another δ. It
+// returns what that sends, a deadband's updates, and the values that are published.
+func Try(c Config, delta float64, rows *sample.Batch, channel sample.Channel, base sample.Timebase) (sent link.Traffic, deadband int64, published []float64) {
+	c.Deltas, c.Groups, c.Gauged = map[string]float64{channel.Name: delta}, nil, true
+	b := New(c)
+	published = make([]float64, 0, len(rows.Values))
+	b.gauged.line.watch = func(value float64) { published = append(published, value) }
+	b.Add(rows, []sample.Channel{channel}, base)
+	b.Flush()
+	return b.gauged.gauge.Traffic(), b.filters[0].Source.Counts().DeadbandSent, published
+}

@@ -106,7 +106,7 @@ func JSON(w io.Writer, s *view.Snapshot) error {
 		Channels: convert(channelsBySource(s), func(c view.Channel) jsonChannel {
 			return jsonChannel{
 				Name: c.Name, Source: s.Sources[c.Source].Name, Samples: c.Samples,
-				Mean: figure(c.Mean), Min: figure(c.Min), Max: figure(c.Max), DKF: dkfOf(c.DKF),
+				Mean: figure(c.Mean), Min: figure(c.Min), Max: figure(c.Max), DKF: dkfOf(s, c.DKF),
 			}
 		}),
 		Pairs:    convert(s.Pairs, func(f finding.Finding) jsonPair { return pairOf(s, &f) }),

@@ -11,6 +11,23 @@ type jsonDKF struct {
 	DeadbandSent *int64 `json:"deadband_sent"`
 	MeanError    figure `json:"mean_error"`
 	MaxError     figure `json:"max_error"`
+
+	Delay *int64 `json:"delay"`
+	Choices []jsonChoice `json:"choices"`
+}
+
+type jsonChoice struct {
+	Delta figure `json:"delta"`
+	Delay int `json:"delay"`
+	jsonTraffic
+	DeadbandSent int64 `json:"deadband_sent"`
+	Lag *jsonLagEffect `json:"lag"`
+}
+
+type jsonLagEffect struct {
+	Partner string `json:"partner"`
+	Lost bool `json:"lost"`
+	ShiftTicks *int64 `json:"shift_ticks"`
 }
 
 type jsonTraffic struct {
@@ -20,7 +37,7 @@ type jsonTraffic struct {
 	Bytes   int64 `json:"bytes"`
 }
 
-func dkfOf(d *view.Suppression) *jsonDKF {
+func dkfOf(s *view.Snapshot, d *view.Suppression) *jsonDKF {
 	if d == nil {
 		return nil
 	}
@@ -31,6 +48,13 @@ func dkfOf(d *view.Suppression) *jsonDKF {
 	return &jsonDKF{
 		Mode: mode, Model: d.Model, Delta: figure(d.MaxDelta), Smoothed: d.Smoothed, Sent: d.Sent,
 		DeadbandSent: known(d.DeadbandSent, d.DeadbandSent >= 0), MeanError: figure(d.MeanError), MaxError: figure(d.MaxError),
+		Delay: known(int64(d.Delay), !d.Received), Choices: convert(d.Choices, func(a view.Alternative) jsonChoice {
+			choice := jsonChoice{Delta: figure(a.Delta), Delay: a.Delay, jsonTraffic: jsonTraffic(a.Traffic), DeadbandSent: a.DeadbandSent}
+			if e := a.Lag; e.Measured && e.Partner < len(s.Channels) {
+				choice.Lag = &jsonLagEffect{s.Channels[e.Partner].Name, e.Lost, known(e.Shift, !e.Lost)}
+			}
+			return choice
+		}),
 	}
 }
 

@@ -80,7 +80,7 @@ func (t channelTable) lines(room int, named []int) []string {
 		}
 		table.add(below, row...)
 	}
-	return append(table.lines(), summary...)
+	return slices.Concat(table.lines(), summary, choiceLines(t.snap))
 }
 
 func share(part, whole int64) string {

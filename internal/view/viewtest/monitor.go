@@ -146,9 +146,13 @@ func (m *Monitor) Channel(channel int) (view.ChannelDetail, error) {
 		return d, m.fault
 	}
 	for i := -2; i <= 2 && filter.Delta > 0; i++ {
-		d.Alternatives = append(d.Alternatives, view.Alternative{
-			Delta: math.Ldexp(filter.Delta, i), Suppressed: 1 - math.Ldexp(0.1, -i), DeadbandSuppressed: 1 - math.Ldexp(0.2, -i),
-		})
+		sent := int64(math.Ldexp(400, -i))
+		a := view.Alternative{Delta: math.Ldexp(filter.Delta, i), DeadbandSent: 2 * sent, Lag: view.LagEffect{Measured: true, Lost: i == 2, Shift: int64(max(0, i%2))}}
+		a.Samples, a.Updates, a.Packets, a.Bytes = 4000, sent, sent+200, 22*sent
+		if d.Alternatives = append(d.Alternatives, a); i == 0 {
+			a.Delay, a.Updates, a.Packets, a.Bytes = 32, sent/3, sent/4, 8*sent
+			d.Alternatives = append(d.Alternatives, a)
+		}
 	}
 	return d, m.fault
 }

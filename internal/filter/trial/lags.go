@@ -1,0 +1,82 @@
+package trial
+
+import (
+	"math"
+	"slices"
+
+	"github.com/lagtop/lagtop/internal/input/align"
+	"github.com/lagtop/lagtop/internal/lags/finding"
+	"github.com/lagtop/lagtop/internal/sample"
+	"github.com/lagtop/lagtop/internal/view"
+)
+
+// pair is the channel on trial, number 0, and one partner.
+type pair struct {
+	rows     *sample.Batch
+	channels []sample.Channel
+	base     sample.Timebase
+	config   finding.Config
+	partner  int
+	// raw is the lag of the samples as they were read.
+	raw int64
+}
+
+// confirmedPairs leaves out a pair whose lag does not show in so short a stretch.
+func (e Excerpt) confirmedPairs(config finding.Config) (pairs []pair) {
+	first := slices.IndexFunc(e.rows.Rows, func(row sample.Row) bool { return !math.IsNaN(row.Time) })
+	if first < 0 {
+		return nil
+	}
+	base := e.base
+	base.Origin = base.TimeOf(int64(max(0, math.Floor((e.rows.Rows[first].Time-base.Origin)/base.Step))))
+	for i := 1; i < len(e.channels); i++ {
+		p := pair{rows: keep(&e.rows, 0, 0, int32(i)), channels: []sample.Channel{e.channels[0], e.channels[i]}, base: base, config: config, partner: int(e.numbers[i])}
+		var confirmed bool
+		if p.raw, confirmed = p.lag(); confirmed {
+			pairs = append(pairs, p)
+		}
+	}
+	return pairs
+}
+
+// lag is positive if the channel on trial leads.
+func (p pair) lag() (ticks int64, confirmed bool) {
+	engine, err := finding.NewEngine(p.config)
+	if err != nil {
+		return 0, false
+	}
+	grid := align.NewGrid(p.base, engine)
+	grid.Add(p.rows, p.channels)
+	grid.Flush()
+	for _, f := range engine.Findings(finding.Query{Spacing: grid.Spacings()}) {
+		if f.Leader != 0 {
+			f.Lag = -f.Lag
+		}
+		return f.Lag, f.Verdict == finding.Confirmed
+	}
+	return 0, false
+}
+
+// worstShift overwrites the pairs' samples of the channel on trial.
+func worstShift(pairs []pair, rebuilt []float64) (worst view.LagEffect) {
+	for _, p := range pairs {
+		rest := rebuilt
+		for i, channel := range p.rows.Channels {
+			if channel == 0 {
+				p.rows.Values[i], rest = rest[0], rest[1:]
+			}
+		}
+		lag, confirmed := p.lag()
+		effect := view.LagEffect{Measured: true, Lost: !confirmed, Partner: p.partner}
+		if effect.Shift = lag - p.raw; p.raw < 0 {
+			effect.Shift = -effect.Shift
+		}
+		if effect.Lost {
+			effect.Shift = 0
+			return effect
+		} else if !worst.Measured || max(effect.Shift, -effect.Shift) > max(worst.Shift, -worst.Shift) {
+			worst = effect
+		}
+	}
+	return worst
+}
