@@ -39,7 +39,9 @@ func (w *alternativesPane) draw(b box) {
 		return textColumn(b.Canvas, title, need, width, true, cellsOf(rows, word))
 	}
 	sent := func(style canvas.Style, count func(view.Alternative) int64) func(view.Alternative) canvas.Span {
-		return func(a view.Alternative) canvas.Span { return span(style, percent(float64(count(a))/float64(a.Samples))) }
+		return func(a view.Alternative) canvas.Span {
+			return span(style, percent(float64(count(a))/float64(a.Samples)))
+		}
 	}
 	drawTable(b.Canvas, []column{
 		figure("±δ", 0, 5, func(a view.Alternative) canvas.Span { return span(plain, text.Number(a.Delta, 3)) }),

@@ -37,6 +37,9 @@ func (c curveFlag) check(command *cobra.Command, format string) error {
 func (r *reportCommand) print(m view.Monitor, s *view.Snapshot, all bool) error {
 	if r.curve == "" {
 		shown := *s
+		if r.format != "csv" && r.format != "dot" {
+			shown = *withChoices(m, s)
+		}
 		shown.Settings.All = s.Settings.All || all
 		return r.writer()(os.Stdout, &shown)
 	}

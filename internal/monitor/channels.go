@@ -31,8 +31,8 @@ type channelStage struct {
 
 	base      sample.Timebase
 	tallies   []tally
-	bank      *bank.Bank // nil under --model none
-	recent trial.Recent // empty unless a trial of δ can be asked for
+	bank      *bank.Bank   // nil under --model none
+	recent    trial.Recent // empty unless a trial of δ can be asked for
 	lastTrial lastTrial
 	listener  listener
 	stale     bool

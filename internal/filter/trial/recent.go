@@ -17,9 +17,9 @@ const (
 
 // Recent keeps the latest rows. Its zero value is ready.
 type Recent struct {
-	rows sample.Batch
-	channels    []sample.Channel
-	base        sample.Timebase
+	rows     sample.Batch
+	channels []sample.Channel
+	base     sample.Timebase
 }
 
 // Add takes the next rows.

@@ -12,21 +12,21 @@ type jsonDKF struct {
 	MeanError    figure `json:"mean_error"`
 	MaxError     figure `json:"max_error"`
 
-	Delay *int64 `json:"delay"`
+	Delay   *int64       `json:"delay"`
 	Choices []jsonChoice `json:"choices"`
 }
 
 type jsonChoice struct {
 	Delta figure `json:"delta"`
-	Delay int `json:"delay"`
+	Delay int    `json:"delay"`
 	jsonTraffic
-	DeadbandSent int64 `json:"deadband_sent"`
-	Lag *jsonLagEffect `json:"lag"`
+	DeadbandSent int64          `json:"deadband_sent"`
+	Lag          *jsonLagEffect `json:"lag"`
 }
 
 type jsonLagEffect struct {
-	Partner string `json:"partner"`
-	Lost bool `json:"lost"`
+	Partner    string `json:"partner"`
+	Lost       bool   `json:"lost"`
 	ShiftTicks *int64 `json:"shift_ticks"`
 }
 
