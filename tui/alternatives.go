@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 
+	tea "github.com/charmbracelet/bubbletea"
+
 	"github.com/lagtop/lagtop/internal/term/canvas"
 	"github.com/lagtop/lagtop/internal/text"
 	"github.com/lagtop/lagtop/internal/view"
@@ -17,24 +19,41 @@ const howItSaves = "Sensor and server run the same filter, and a sample is sent 
 // selected channel's latest samples, and what they would do to its lags.
 type alternativesPane struct{ channelView }
 
+func (w *alternativesPane) fetch() tea.Cmd {
+	c := w.chosen
+	if filter := c.dkf(); filter == nil || filter.Received {
+		return nil
+	}
+	return c.tried.request(c.number, w.snap.Snapshot, c.try)
+}
+
+// alternatives returns the latest trial, or else why there is none.
+func (w *alternativesPane) alternatives() ([]view.Alternative, string) {
+	c := w.chosen
+	if filter := c.dkf(); filter == nil {
+		_, why := c.samples()
+		return nil, why
+	} else if filter.Received {
+		return nil, "Only the sender has the readings to try another δ on. " + remoteControl(filter)
+	}
+	tried, why := c.tried.of(c.number, w.snap.Snapshot)
+	if tried == nil {
+		return nil, why
+	}
+	return *tried, "Waiting for the channel to move."
+}
+
 func (w *alternativesPane) draw(b box) {
 	b.title("Other δ", "", "what each would send, and do to the lags", "what each would send")
-	detail, why := w.chosen.samples()
-	switch {
-	case detail == nil:
+	tried, why := w.alternatives()
+	if len(tried) == 0 {
 		explain(b.Canvas, why)
 		return
-	case len(detail.Alternatives) == 0 && w.chosen.dkf().Received:
-		explain(b.Canvas, "Only the sender has the readings to try another δ on. "+remoteControl(w.chosen.dkf()))
-		return
-	case len(detail.Alternatives) == 0:
-		explain(b.Canvas, "Waiting for the channel to move.")
-		return
 	}
-	current := slices.IndexFunc(detail.Alternatives, func(a view.Alternative) bool { return a.IsInForce(w.chosen.dkf()) })
+	current := slices.IndexFunc(tried, func(a view.Alternative) bool { return a.IsInForce(w.chosen.dkf()) })
 	top := scroll(current - (b.H-1)/2)
-	from, to := top.window(current, len(detail.Alternatives), b.H-1)
-	rows := detail.Alternatives[from:to]
+	from, to := top.window(current, len(tried), b.H-1)
+	rows := tried[from:to]
 	figure := func(title string, need, width int, word func(view.Alternative) canvas.Span) column {
 		return textColumn(b.Canvas, title, need, width, true, cellsOf(rows, word))
 	}
@@ -54,7 +73,7 @@ func (w *alternativesPane) draw(b box) {
 		}),
 		figure("lag", 1, 4, func(a view.Alternative) canvas.Span { return lagEffect(a.Lag) }),
 	}, len(rows), current-from)
-	note := fmt.Sprintf("Updates, packets and bytes for a sample, over the last %d. Lag is the shift in ticks.", detail.Alternatives[0].Samples)
+	note := fmt.Sprintf("Updates, packets and bytes for a sample, over the last %d. Lag is its shift in ticks; ? if unconfirmed.", tried[0].Samples)
 	if below := b.Below(len(rows) + 2); len(below.Wrap(note+" "+howItSaves)) <= below.H {
 		below.Paragraph(0, note+" "+howItSaves, muted)
 	} else if len(below.Wrap(note)) <= below.H {
@@ -64,15 +83,16 @@ func (w *alternativesPane) draw(b box) {
 }
 
 func lagEffect(e view.LagEffect) canvas.Span {
+	doubt := either(e.Confirmed, "", "?")
 	switch {
 	case !e.Measured:
 		return span(muted, "-")
 	case e.Lost:
-		return span(bad, "lost")
+		return span(bad, "lost"+doubt)
 	case e.Shift == 0:
-		return span(plain, "same")
+		return span(plain, "same"+doubt)
 	}
-	return span(caution, fmt.Sprintf("%+d", e.Shift))
+	return span(caution, fmt.Sprintf("%+d%s", e.Shift, doubt))
 }
 
 // remoteControl says who sets a received channel's δ.

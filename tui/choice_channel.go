@@ -18,6 +18,8 @@ type channelChoice struct {
 	footer   *footer
 	ask      func(channel int) (view.ChannelDetail, error)
 	fetched  fetched[int, view.ChannelDetail]
+	try      func(channel int) ([]view.Alternative, error)
+	tried    fetched[int, []view.Alternative]
 
 	pinned string
 	// number is -1 if no channel passes the filter.

@@ -20,7 +20,7 @@ func newSelection(snap *shown, monitor view.Monitor, commands *commander, footer
 	s := &selection{source: &sourceChoice{snap: snap, commands: commands, footer: footer}}
 	s.filter = &nameFilter{snap: snap, footer: footer, changed: s.reselect}
 	s.pair = &pairChoice{snap: snap, filter: s.filter, ask: monitor.Pair}
-	s.channel = &channelChoice{snap: snap, filter: s.filter, ask: monitor.Channel, commands: commands, footer: footer}
+	s.channel = &channelChoice{snap: snap, filter: s.filter, ask: monitor.Channel, try: monitor.Alternatives, commands: commands, footer: footer}
 	return s
 }
 
@@ -34,6 +34,7 @@ func (s *selection) reselect() {
 func (s *selection) age() {
 	s.pair.fetched.age()
 	s.channel.fetched.age()
+	s.channel.tried.age()
 }
 
 // nameFilter keeps the channels whose names contain any of some words.

@@ -17,9 +17,8 @@ func withChoices(m view.Monitor, s *view.Snapshot) *view.Snapshot {
 	shown.Channels = slices.Clone(s.Channels)
 	parallel.Do(parallel.Workers(), len(s.Channels), func(_, i int) {
 		if c := &shown.Channels[i]; c.DKF != nil && !c.DKF.Received {
-			detail, _ := m.Channel(i) // A server that has gone away leaves the rest of the report standing.
 			c.DKF = new(*c.DKF)
-			c.DKF.Choices = detail.Alternatives
+			c.DKF.Choices, _ = m.Alternatives(i) // A server that has gone away leaves the rest of the report standing.
 		}
 	})
 	return &shown

@@ -110,7 +110,12 @@ func (m *Monitor) Channel(channel int) (view.ChannelDetail, error) {
 	if r.status.Load().Received[channel] != nil {
 		return m.pipeline.ReceivedDetail(channel), nil
 	}
-	return r.channels.detail(channel)
+	return ask(r.channels.worker, func() (view.ChannelDetail, error) {
+		if err := r.channels.checkFiltered(channel); err != nil {
+			return view.ChannelDetail{}, err
+		}
+		return r.channels.bank.Detail(channel), nil
+	})
 }
 
 func (s *channelStage) checkFiltered(channel int) error {

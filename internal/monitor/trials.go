@@ -1,6 +1,7 @@
 package monitor
 
 import (
+	"cmp"
 	"fmt"
 	"math/bits"
 	"sync"
@@ -19,8 +20,18 @@ type lastTrial struct {
 	alternatives []view.Alternative
 }
 
-// alternatives runs a trial on the caller's goroutine, so that the stages go on meanwhile.
-func (s *channelStage) alternatives(channel int, filter *view.Suppression) ([]view.Alternative, error) {
+// Alternatives runs a trial on the caller's goroutine, so that the stages go on meanwhile.
+func (m *Monitor) Alternatives(channel int) ([]view.Alternative, error) {
+	s := m.current.Load().channels
+	filter, err := ask(s.worker, func() (*view.Suppression, error) {
+		if err := s.checkFiltered(channel); err != nil {
+			return nil, err
+		}
+		return s.bank.Summary(channel), nil
+	})
+	if filter == nil {
+		return nil, cmp.Or(err, errNoData)
+	}
 	analysis, lags, last := s.run.analysis.Load(), s.run.lags.part.Load(), &s.lastTrial
 	config, partners := analysis.Lags, trial.Partners(channel, lags.pairs)
 	config.MaxLag, config.Window = lags.maxLag, 0
@@ -41,20 +52,4 @@ func (s *channelStage) alternatives(channel int, filter *view.Suppression) ([]vi
 	defer last.mu.Unlock()
 	last.of, last.until, last.alternatives = of, time.Now().Add(max(longestCycle, restFactor*time.Since(began))), alternatives
 	return alternatives, nil
-}
-
-// detail returns a channel's latest samples, and what other choices would make of them.
-func (s *channelStage) detail(channel int) (view.ChannelDetail, error) {
-	var filter *view.Suppression
-	detail, err := ask(s.worker, func() (view.ChannelDetail, error) {
-		if err := s.checkFiltered(channel); err != nil {
-			return view.ChannelDetail{}, err
-		}
-		filter = s.bank.Summary(channel)
-		return s.bank.Detail(channel), nil
-	})
-	if err == nil && filter != nil {
-		detail.Alternatives, err = s.alternatives(channel, filter)
-	}
-	return detail, err
 }

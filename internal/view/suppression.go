@@ -25,7 +25,7 @@ type Suppression struct {
 	Provisional int64
 	// Delay is the samples for which a simulated update may wait.
 	Delay int
-	// Choices are a ChannelDetail's Alternatives, in a snapshot that a report has added them to.
+	// Choices are the monitor's Alternatives, in a snapshot that a report has added them to.
 	Choices []Alternative
 
 	// The rest is known of a link only. TypicalDelta is the root mean square of δ
@@ -56,8 +56,6 @@ type ChannelDetail struct {
 	Sent                []bool
 	// Provisional counts the Estimates, at the end, that are not guaranteed.
 	Provisional int
-	// Alternatives come in order of δ and delay, and include the one in force.
-	Alternatives []Alternative
 }
 
 // Alternative is what a sensor with one channel would have sent of its latest
@@ -75,10 +73,11 @@ func (a Alternative) IsInForce(s *Suppression) bool { return a.Delta == s.Delta 
 
 // LagEffect is the worst that filtering a channel does to the lags of its best pairs.
 type LagEffect struct {
-	// Measured is false if the latest samples confirm no pair of the channel.
-	// Lost says that the pair with the channel Partner is confirmed no longer.
-	Measured, Lost bool
-	Partner        int
+	// Measured is false if the latest samples show no lag of the channel's.
+	// Confirmed is the verdict, unfiltered, on its pair with the channel Partner,
+	// and Lost says that filtering lowers that verdict.
+	Measured, Confirmed, Lost bool
+	Partner                   int
 	// Shift is the ticks by which its lag grows.
 	Shift int64
 }

@@ -17,6 +17,9 @@ type Monitor interface {
 	Pair(first, second int) (finding.Detail, error)
 	// Channel returns a channel's recent samples as the DKF saw them.
 	Channel(channel int) (ChannelDetail, error)
+	// Alternatives tries other values of δ and the delay on a channel that is filtered
+	// here. They come in order of both, and include those in force. It can take a second.
+	Alternatives(channel int) ([]Alternative, error)
 	// Plot returns each line's columns, from what Snapshot.Past says there is.
 	Plot(PlotRequest) ([]Plotted, error)
 	Do(Command) error

@@ -64,11 +64,12 @@ func (c *cadence) wait() float64 {
 	return max(shortestWait, float64(c.delay+1)*c.pace.Seconds)
 }
 
+// usualQuiet is never less than the delay, for which the user has agreed to wait.
 func (c *cadence) usualQuiet() float64 {
 	if c.pace.Rounds < 2 {
 		return longestQuiet
 	}
-	return min(max(heartbeat, math.Round(quietReadings*c.pace.Seconds)), longestQuiet)
+	return max(min(max(heartbeat, math.Round(quietReadings*c.pace.Seconds)), longestQuiet), float64(c.delay)*c.pace.Seconds)
 }
 
 // quiet is how long suppressed samples may go untold.

@@ -18,11 +18,13 @@ type pair struct {
 	config   finding.Config
 	partner  int
 	// raw is the lag of the samples as they were read.
-	raw int64
+	raw     int64
+	verdict finding.Verdict
 }
 
-// confirmedPairs leaves out a pair whose lag does not show in so short a stretch.
-func (e Excerpt) confirmedPairs(config finding.Config) (pairs []pair) {
+// pairs leaves out one whose lag does not show in so short a stretch, and an
+// unconfirmed one if another is confirmed.
+func (e Excerpt) pairs(config finding.Config) (pairs []pair) {
 	first := slices.IndexFunc(e.rows.Rows, func(row sample.Row) bool { return !math.IsNaN(row.Time) })
 	if first < 0 {
 		return nil
@@ -31,19 +33,21 @@ func (e Excerpt) confirmedPairs(config finding.Config) (pairs []pair) {
 	base.Origin = base.TimeOf(int64(max(0, math.Floor((e.rows.Rows[first].Time-base.Origin)/base.Step))))
 	for i := 1; i < len(e.channels); i++ {
 		p := pair{rows: keep(&e.rows, 0, 0, int32(i)), channels: []sample.Channel{e.channels[0], e.channels[i]}, base: base, config: config, partner: int(e.numbers[i])}
-		var confirmed bool
-		if p.raw, confirmed = p.lag(); confirmed {
+		if p.raw, p.verdict = p.lag(); p.verdict != finding.None {
 			pairs = append(pairs, p)
 		}
+	}
+	if slices.ContainsFunc(pairs, func(p pair) bool { return p.verdict == finding.Confirmed }) {
+		return slices.DeleteFunc(pairs, func(p pair) bool { return p.verdict != finding.Confirmed })
 	}
 	return pairs
 }
 
 // lag is positive if the channel on trial leads.
-func (p pair) lag() (ticks int64, confirmed bool) {
+func (p pair) lag() (ticks int64, verdict finding.Verdict) {
 	engine, err := finding.NewEngine(p.config)
 	if err != nil {
-		return 0, false
+		return 0, finding.None
 	}
 	grid := align.NewGrid(p.base, engine)
 	grid.Add(p.rows, p.channels)
@@ -52,9 +56,9 @@ func (p pair) lag() (ticks int64, confirmed bool) {
 		if f.Leader != 0 {
 			f.Lag = -f.Lag
 		}
-		return f.Lag, f.Verdict == finding.Confirmed
+		return f.Lag, f.Verdict
 	}
-	return 0, false
+	return 0, finding.None
 }
 
 // worstShift overwrites the pairs' samples of the channel on trial.
@@ -66,8 +70,9 @@ func worstShift(pairs []pair, rebuilt []float64) (worst view.LagEffect) {
 				p.rows.Values[i], rest = rest[0], rest[1:]
 			}
 		}
-		lag, confirmed := p.lag()
-		effect := view.LagEffect{Measured: true, Lost: !confirmed, Partner: p.partner}
+		lag, verdict := p.lag()
+		effect := view.LagEffect{Measured: true, Confirmed: p.verdict == finding.Confirmed, Partner: p.partner}
+		effect.Lost = verdict != p.verdict && verdict != finding.Confirmed
 		if effect.Shift = lag - p.raw; p.raw < 0 {
 			effect.Shift = -effect.Shift
 		}

@@ -50,10 +50,12 @@ type Excerpt struct {
 	base    sample.Timebase
 }
 
-// Partners returns the channels of a channel's best confirmed pairs, which come best first.
+// Partners returns the channels of a channel's best pairs, which come best first.
+// Unconfirmed ones count only if it has no other.
 func Partners(channel int, pairs []finding.Finding) (partners []int32) {
 	for _, f := range pairs {
-		if f.Verdict == finding.Confirmed && (f.Leader == channel || f.Follower == channel) && len(partners) < mostPartners {
+		if (f.Leader == channel || f.Follower == channel) && len(partners) < mostPartners &&
+			(f.Verdict == finding.Confirmed || f.Verdict == finding.Unconfirmed && partners == nil) {
 			partners = append(partners, int32(f.Leader+f.Follower-channel))
 		}
 	}

@@ -32,7 +32,7 @@ func (e Excerpt) Run(filter bank.Config, delta float64, lags finding.Config) []v
 	if len(own.Values) == 0 || slices.Min(own.Values) == slices.Max(own.Values) {
 		return nil
 	}
-	pairs := e.confirmedPairs(lags)
+	pairs := e.pairs(lags)
 	var tried []view.Alternative
 	for _, a := range choices(own.Values, delta, filter.Delay) {
 		var rebuilt []float64

@@ -82,6 +82,12 @@ func (c *Client) Channel(channel int) (view.ChannelDetail, error) {
 	return reply.Channel, err
 }
 
+// Alternatives asks the server for a trial of δ on a channel.
+func (c *Client) Alternatives(channel int) ([]view.Alternative, error) {
+	reply, err := c.questions.ask(request{Question: askAlternatives, First: channel})
+	return reply.Alternatives, err
+}
+
 // Plot asks the server for columns to draw.
 func (c *Client) Plot(r view.PlotRequest) ([]view.Plotted, error) {
 	reply, err := c.plots.ask(request{Question: askPlot, Plot: r})

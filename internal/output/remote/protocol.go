@@ -34,6 +34,7 @@ const (
 	askChannel
 	askDo
 	askPlot
+	askAlternatives
 )
 
 type request struct {
@@ -50,6 +51,8 @@ type response struct {
 	Channel  view.ChannelDetail
 	Plot     []view.Plotted
 	Error    string
+
+	Alternatives []view.Alternative
 	// HasPValues is false from a server whose findings have none, which gob makes 0.
 	HasPValues bool
 }

@@ -31,6 +31,8 @@ func (still) Pair(first, second int) (finding.Detail, error) {
 	return finding.Detail{Finding: finding.Finding{Leader: first, Follower: second, R: math.NaN()}}, nil
 }
 
+func (still) Alternatives(int) ([]view.Alternative, error) { return nil, nil }
+
 func (still) Channel(int) (view.ChannelDetail, error) {
 	return view.ChannelDetail{Readings: make([]float64, 1<<20)}, nil
 }

@@ -126,6 +126,8 @@ func converse(conn net.Conn, monitor view.Monitor) {
 			reply.Pair, err = monitor.Pair(asked.First, asked.Second)
 		case askChannel:
 			reply.Channel, err = monitor.Channel(asked.First)
+		case askAlternatives:
+			reply.Alternatives, err = monitor.Alternatives(asked.First)
 		case askPlot:
 			reply.Plot, err = monitor.Plot(asked.Plot)
 		case askDo:

@@ -26,6 +26,7 @@ type jsonChoice struct {
 
 type jsonLagEffect struct {
 	Partner    string `json:"partner"`
+	Confirmed  bool   `json:"confirmed"`
 	Lost       bool   `json:"lost"`
 	ShiftTicks *int64 `json:"shift_ticks"`
 }
@@ -51,7 +52,7 @@ func dkfOf(s *view.Snapshot, d *view.Suppression) *jsonDKF {
 		Delay: known(int64(d.Delay), !d.Received), Choices: convert(d.Choices, func(a view.Alternative) jsonChoice {
 			choice := jsonChoice{Delta: figure(a.Delta), Delay: a.Delay, jsonTraffic: jsonTraffic(a.Traffic), DeadbandSent: a.DeadbandSent}
 			if e := a.Lag; e.Measured && e.Partner < len(s.Channels) {
-				choice.Lag = &jsonLagEffect{s.Channels[e.Partner].Name, e.Lost, known(e.Shift, !e.Lost)}
+				choice.Lag = &jsonLagEffect{s.Channels[e.Partner].Name, e.Confirmed, e.Lost, known(e.Shift, !e.Lost)}
 			}
 			return choice
 		}),

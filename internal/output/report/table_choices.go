@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/lagtop/lagtop/internal/text"
 	"github.com/lagtop/lagtop/internal/view"
@@ -10,31 +11,41 @@ import (
 // choiceLines tells what other values of δ and the delay would send, and do to the lags.
 func choiceLines(s *view.Snapshot) []string {
 	table := grid{header: []string{"CHANNEL", "", "±δ", "DELAY", "DEADBAND", "UPDATES", "PACKETS", "BYTES", "LAG"}, numeric: 2, text: 8}
-	var cut bool
+	var cut, doubted, beating bool
 	for _, c := range channelsBySource(s) {
 		if c.DKF == nil {
 			continue
 		}
 		name := c.Name
 		for _, a := range c.DKF.Choices {
-			mark := ""
+			mark, effect := "", lagEffect(s, a.Lag)
 			if a.IsInForce(c.DKF) {
-				mark = "*"
+				mark, beating = "*", beating || a.Packets > 2*a.Updates
+			}
+			if a.Lag.Measured && !a.Lag.Confirmed {
+				effect, doubted = effect+"?", true
 			}
 			cut = cut || a.Samples < c.Samples
 			table.add(nil, name, mark, text.Number(a.Delta, 3), fmt.Sprint(a.Delay), share(a.DeadbandSent, a.Samples),
-				share(a.Updates, a.Samples), share(a.Packets, a.Samples), fmt.Sprintf("%.2f", float64(a.Bytes)/float64(a.Samples)), lagEffect(s, a.Lag))
+				share(a.Updates, a.Samples), share(a.Packets, a.Samples), fmt.Sprintf("%.2f", float64(a.Bytes)/float64(a.Samples)), effect)
 			name = ""
 		}
 	}
 	if len(table.rows) == 0 {
 		return nil
 	}
-	heading := "Other choices (* is in force): what each channel alone would send for a sample"
-	if cut {
-		heading = "Other choices (* in force): what each alone would lately have sent for a sample"
+	key := "* is in force. BYTES are for a sample. LAG is the worst shift in the channel's best pairs, found again."
+	if doubted {
+		key += " ? marks a pair that is unconfirmed anyway."
 	}
-	return append([]string{"", heading}, table.lines()...)
+	if cut {
+		key += " The trials are on the latest samples only."
+	}
+	if beating {
+		key += " Packets beyond the updates are heartbeats: a longer --heartbeat saves them."
+	}
+	lines := append([]string{"", "What each channel would send alone, at other choices:"}, table.lines()...)
+	return append(lines, pack("", " ", strings.Fields(key)...)...)
 }
 
 func lagEffect(s *view.Snapshot, e view.LagEffect) string {

@@ -143,16 +143,26 @@ func (m *Monitor) Channel(channel int) (view.ChannelDetail, error) {
 	}
 	if filter.Received {
 		d.Readings, d.Provisional = nil, int(min(filter.Provisional, int64(len(d.Estimates))))
-		return d, m.fault
-	}
-	for i := -2; i <= 2 && filter.Delta > 0; i++ {
-		sent := int64(math.Ldexp(400, -i))
-		a := view.Alternative{Delta: math.Ldexp(filter.Delta, i), DeadbandSent: 2 * sent, Lag: view.LagEffect{Measured: true, Lost: i == 2, Shift: int64(max(0, i%2))}}
-		a.Samples, a.Updates, a.Packets, a.Bytes = 4000, sent, sent+200, 22*sent
-		if d.Alternatives = append(d.Alternatives, a); i == 0 {
-			a.Delay, a.Updates, a.Packets, a.Bytes = 32, sent/3, sent/4, 8*sent
-			d.Alternatives = append(d.Alternatives, a)
-		}
 	}
 	return d, m.fault
+}
+
+// Alternatives send half as much for each doubling of δ.
+func (m *Monitor) Alternatives(channel int) (all []view.Alternative, err error) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if channel >= len(m.snap.Channels) || m.snap.Channels[channel].DKF == nil {
+		return nil, m.fault
+	}
+	filter := m.snap.Channels[channel].DKF
+	for i := -2; i <= 2 && filter.Delta > 0; i++ {
+		sent := int64(math.Ldexp(400, -i))
+		a := view.Alternative{Delta: math.Ldexp(filter.Delta, i), DeadbandSent: 2 * sent, Lag: view.LagEffect{Measured: true, Confirmed: true, Lost: i == 2, Shift: int64(max(0, i%2))}}
+		a.Samples, a.Updates, a.Packets, a.Bytes = 4000, sent, sent+200, 22*sent
+		if all = append(all, a); i == 0 {
+			a.Delay, a.Updates, a.Packets, a.Bytes = 32, sent/3, sent/4, 8*sent
+			all = append(all, a)
+		}
+	}
+	return all, m.fault
 }
