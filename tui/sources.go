@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"image"
 	"strconv"
+	"strings"
 
 	"github.com/lagtop/lagtop/internal/term/canvas"
 	"github.com/lagtop/lagtop/internal/text"
@@ -34,6 +35,7 @@ func (w *sourcesPane) draw(b box) {
 	if chosen >= 0 {
 		y = b.Paragraph(y, sources[chosen].Address, muted)
 		y = b.Paragraph(y, sources[chosen].Link, plain)
+		y = b.Paragraph(y, strings.Join(sources[chosen].Offset.Words(), "; "), plain)
 	}
 	for _, trouble := range troubles {
 		b.Text(0, y, "!", trouble.Style)

@@ -45,6 +45,7 @@ func (c *copier) run(ctx context.Context, sink feed.Sink, usesStdout bool) error
 		err = withProgress(func() []view.Source { return c.status.Load().Sources }, read)
 	}
 	if err = cmp.Or(err, c.pipeline.CheckYield()); err == nil {
+		tellOffsets(c.status.Load().Sources, say)
 		warnOfLosses(c.status.Load().Sources, c.status.Load().Warnings)
 	}
 	return err
@@ -54,6 +55,10 @@ func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
 
 // withProgress shows how long work is going, if there is a terminal to show it on.
 func withProgress(sources func() []view.Source, work func() error) error {
+	return showing(func() string { return "lagtop: " + progress(sources()) + "; Ctrl-C finishes early" }, work)
+}
+
+func showing(progress func() string, work func() error) error {
 	if !isTerminal(os.Stderr) {
 		return work()
 	}
@@ -69,7 +74,7 @@ func withProgress(sources func() []view.Source, work func() error) error {
 			}
 			return err
 		case <-ticker.C:
-			line := progress(sources())
+			line := progress()
 			width = max(width, len(line))
 			fmt.Fprintf(os.Stderr, "\r%-*s", width, line)
 		}
@@ -83,11 +88,11 @@ func progress(sources []view.Source) string {
 			read, size = read+min(s.Bytes, s.Size), size+s.Size
 		}
 	}
-	line := "lagtop: read " + text.Count(lines, "line")
+	line := "read " + text.Count(lines, "line")
 	if read < size {
 		line += fmt.Sprintf(" (%d%%)", 100*read/size)
 	}
-	return line + "; Ctrl-C finishes early"
+	return line
 }
 
 // warnOfLosses tells of everything that was not used as it came.

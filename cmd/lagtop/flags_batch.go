@@ -36,6 +36,9 @@ func (f *batchFlags) apply(ctx context.Context, config *ingest.Config) (context.
 	if err != nil || seconds == 0 && f.limit != "" {
 		return nil, nil, usagef("--for %q: want a time such as 30s or 2h", f.limit)
 	}
+	if err := findOffsets(config); err != nil {
+		return nil, nil, err
+	}
 	config.Follow = f.follow || seconds > 0
 	ctx, stop := untilSignal(ctx)
 	leaveIfStreamsStall(terminated())

@@ -32,6 +32,9 @@ func newReplayCommand() *cobra.Command {
 					return usagef("replay seeks, so it needs files; keep a stream first with `lagtop SOURCE --record FILE`")
 				}
 			}
+			if err := findOffsets(&in); err != nil {
+				return err
+			}
 			player, err := monitor.OpenPlayer(monitor.Config{Ingest: in}, speed)
 			if err != nil {
 				return err

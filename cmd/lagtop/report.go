@@ -126,6 +126,9 @@ func (r *reportCommand) write(m view.Monitor, analysis settings.Analysis) error 
 	if err := r.print(m, s, analysis.All); err != nil {
 		return err
 	}
+	if r.curve != "" || r.format == "csv" || r.format == "dot" {
+		tellOffsets(s.Sources, say)
+	}
 	warnOfLosses(s.Sources, s.Warnings)
 	if r.plot != "" {
 		var image bytes.Buffer

@@ -89,6 +89,7 @@ func (s *serveCommand) run(command *cobra.Command, args []string) error {
 		return err
 	}
 	outlets.Say("serving on " + path)
+	tellOffsets(m.Snapshot().Sources, outlets.Say)
 	return cmp.Or(serve(ctx, m, server, scrapes, outlets), m.Close())
 }
 

@@ -51,6 +51,9 @@ how long, and shows how few samples each sensor need send to be known within Â±Î
 }
 
 func (f *screenFlags) watch(ctx context.Context, in ingest.Config) error {
+	if err := findOffsets(&in); err != nil {
+		return err
+	}
 	in.Follow, in.Tolerant, in.Settles = true, true, true
 	m, err := monitor.Open(monitor.Config{Ingest: in, Live: true})
 	if err != nil {

@@ -12,6 +12,8 @@ type Channel struct {
 	Held bool
 	// Received marks values rebuilt from a DKF link, not read raw.
 	Received bool
+	// Shifted says that the sources' clocks have been matched, more finely than a tick.
+	Shifted bool
 }
 
 // Row is the samples that share one time.

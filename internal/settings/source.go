@@ -14,6 +14,7 @@ import (
 	"github.com/lagtop/lagtop/internal/input/decode"
 	"github.com/lagtop/lagtop/internal/input/feed"
 	"github.com/lagtop/lagtop/internal/input/unpack"
+	"github.com/lagtop/lagtop/internal/sample"
 	"github.com/lagtop/lagtop/sources"
 )
 
@@ -34,6 +35,9 @@ type Source struct {
 	Decode     decode.Options
 	Rate       float64
 	Pick       feed.Pick
+	Shift      sample.Shift
+	// FindsShift says that the Shift is to be found from the other sources.
+	FindsShift bool
 }
 
 // ParseSource reads the settings of one input.
@@ -108,6 +112,18 @@ func inputSettings() []Setting {
 				return errors.New("want rows a second, such as 100 or 0.5")
 			}
 			return nil
+		}},
+		{Key: "offset", Effect: OnDecoding, Usage: "add this `DURATION` to a source's times; auto slides a file against the others to find it", apply: func(p *parsed, v string) error {
+			if p.FindsShift = v == "auto"; p.FindsShift {
+				return nil
+			}
+			return p.Shift.SetOffset(v)
+		}},
+		{Key: "drift", Effect: OnDecoding, Usage: "a source's clock runs fast by this `SHARE`, such as 35ppm, from its first row on", apply: func(p *parsed, v string) error {
+			if p.FindsShift {
+				return errors.New("offset=auto finds the drift too; leave one of them out")
+			}
+			return p.Shift.SetDrift(v)
 		}},
 	}
 }

@@ -80,6 +80,8 @@ type Source struct {
 	Format  string
 	// Clock is "device", "arrival" or "row", and "" until it is known.
 	Clock string
+	// Offset is nil unless its clock is corrected.
+	Offset *Offset
 	// Link describes a DKF link's state, and is "" for any other input.
 	Link string
 	// Traffic is what such a link has carried.

@@ -75,7 +75,7 @@ func (g *Grid) namesTwice(ids []int32) bool {
 func (g *Grid) copyColumn(id int32, row int, values []float64) int {
 	b, l := &g.block, &g.state.Lanes[id]
 	positions := b.positions[row:]
-	if b.ragged || !l.Joined || l.Wraps > 0 || l.Tick+1 != b.ticks[row] {
+	if b.ragged || !l.Joined || l.Wraps > 0 || l.Shifted || l.Tick+1 != b.ticks[row] {
 		return 0
 	}
 	cells := g.cells[id][b.ticks[row]-g.start:][:len(positions)]

@@ -81,7 +81,7 @@ func erase(cells []float64) {
 func (g *Grid) Add(b *sample.Batch, channels []sample.Channel) {
 	s := &g.state
 	for _, c := range channels[min(len(s.Lanes), len(channels)):] {
-		s.Lanes = append(s.Lanes, lane{Wraps: c.Wraps, Held: c.Held})
+		s.Lanes = append(s.Lanes, lane{Wraps: c.Wraps, Held: c.Held, Shifted: c.Shifted && !c.Held})
 		g.addColumn()
 	}
 	opened, end := s.Open, int32(0)
@@ -126,7 +126,9 @@ func (g *Grid) write(id int32, tick int64, position, value float64) {
 	if l.Wraps > 0 {
 		value = l.unwrap(value)
 	}
-	if l.Count > 0 && tick <= l.Tick {
+	if step := position - l.Position; l.Shifted && l.Joined && step > 0.7 && (step <= shiftedReach || step <= l.reach()) {
+		g.interpolate(l, cells, tick, position, value)
+	} else if l.Count > 0 && tick <= l.Tick {
 		l.Count++
 		cell := &cells[l.Tick-g.start]
 		*cell = mix(*cell, value, 1/l.Count)

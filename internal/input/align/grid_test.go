@@ -46,6 +46,8 @@ func TestGridResamples(t *testing.T) {
 		{name: "holds until a break", channel: sample.Channel{Held: true}, rows: []input{at(0, 1), at(2, nan), broken(at(5, 2))}, want: []float64{1, 1, 1, nan, nan, 2}},
 		{name: "unwraps", channel: sample.Channel{Wraps: 360}, rows: []input{at(0, 350), at(2, 358), at(4, 6), at(5, 340)}, want: []float64{350, nan, 358, 362, 366, 340}},
 		{name: "ignores rows with no place", rows: []input{at(-3, 9), at(0, 0), at(nan, 9), at(1, 1), at(1e300, 9), at(2, 2)}, want: []float64{0, 1, 2}},
+		{name: "keeps a shift", channel: sample.Channel{Shifted: true}, rows: []input{at(0.25, 0), at(1.25, 4), at(2.25, 12), at(3.02, 7), at(3.98, 9)}, want: []float64{0, 3, 10, 7, 9}},
+		{name: "not a shift across a gap", channel: sample.Channel{Shifted: true}, rows: []input{at(0, 0), at(1, 1), at(2, 2), at(5.25, 4), at(6.25, 8)}, want: []float64{0, 1, 2, nan, nan, 4, 7}},
 		{name: "stays finite", rows: []input{at(0, 1e308), at(0, -1e308), at(2, 1e308), at(4, -1e308)}, want: []float64{0, nan, 1e308, 0, -1e308}},
 	} {
 		for _, batch := range []int{1, 100} {

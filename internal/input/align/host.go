@@ -56,12 +56,16 @@ func (s *stream) place(m moment, l line) []row {
 		}
 	}
 	q.Placed += len(rows)
+	shifts := s.Shift != sample.Shift{}
 	for i := range rows {
 		r := &rows[i]
 		if r.Lost {
 			continue
 		}
-		if r.Time += s.Offset; !s.Started {
+		if r.Time += s.Offset; shifts {
+			r.Time = s.shifted(r.Time, l.Scale)
+		}
+		if !s.Started {
 			s.First, s.Last, s.Started = r.Time, r.Time, true
 		}
 		if r.Time < s.Last {

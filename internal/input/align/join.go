@@ -10,7 +10,7 @@ import (
 // timebase settled. It may leave it for later.
 func (t *timelineState) join(s *stream) {
 	clock := t.Base.Clock
-	stamped := fits(s.Clock, clock) && !s.Live
+	stamped := (fits(s.Clock, clock) || s.adopts(clock)) && !s.Live
 	switch {
 	case clock == sample.Calendar && !stamped:
 		t.tieToCalendar(s)

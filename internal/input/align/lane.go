@@ -22,6 +22,7 @@ type lane struct {
 	Count    float64 // samples averaged in Tick; 0 before the first
 	Wraps    float64
 	Held     bool
+	Shifted  bool
 	// Joined says that no break has come since the latest sample.
 	Joined    bool
 	Samples   uint32 // cycles through Intervals
@@ -45,7 +46,9 @@ func (l *lane) moveTo(position float64) {
 // rhythm. A longer one is missing data.
 func (l *lane) reach() float64 {
 	if l.Reach < 0 {
-		l.Reach = l.measureReach()
+		if l.Reach = l.measureReach(); l.Shifted {
+			l.Reach = max(l.Reach, shiftedReach)
+		}
 	}
 	return l.Reach
 }

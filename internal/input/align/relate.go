@@ -17,11 +17,15 @@ func (t *timelineState) chooseClock(present []*stream, config Config) sample.Clo
 	for _, s := range present {
 		switch {
 		case s.Live:
-		case lead == nil, s.Backlog && !lead.Backlog, s.Clock == sample.Calendar && lead.Clock == sample.TimeOfDay:
+		case s.Backlog && s.shiftMisfit() != "":
+			t.Failure = s.shiftMisfit()
+		case lead != nil && s.adopts(lead.Clock) && (lead.Backlog || !s.Backlog):
+		case lead == nil, s.Backlog && !lead.Backlog, s.Clock == sample.Calendar && lead.Clock == sample.TimeOfDay, lead.adopts(s.Clock):
 			lead = s
 		case s.Backlog && !fits(s.Clock, lead.Clock):
 			t.Failure = fmt.Sprintf("cannot put the sources on one clock: one has %s and another %s; "+
-				"give --time none to match them row by row, --rate if they start together, or --time to name each one's time column",
+				"give --time none to match them row by row, --rate if they start together, --time to name each one's time column, "+
+				"or offset=auto after one to slide it against the others",
 				describe(lead.Clock), describe(s.Clock))
 		}
 	}
@@ -46,11 +50,11 @@ func (t *timelineState) placeFounder(s *stream, present []*stream) {
 	switch {
 	case len(present) == 1 && s.Clock == clock:
 		s.Placement = byStamps
-	case !s.Live && fits(s.Clock, clock):
+	case !s.Live && (fits(s.Clock, clock) || s.adopts(clock)):
 		s.Placement = byStamps
 		for _, other := range present {
-			if other.Clock == clock && !other.Live {
-				t.matchDay(s, other.Repair.First)
+			if other.Clock == clock && !other.Live && !other.hasDay(clock) {
+				t.matchDay(s, other.Repair.First+other.Shift.By)
 				break
 			}
 		}
@@ -61,7 +65,7 @@ func (t *timelineState) placeFounder(s *stream, present []*stream) {
 
 // matchDay puts a stream of times of day on the day that starts nearest a time.
 func (t *timelineState) matchDay(s *stream, near float64) {
-	if s.Clock != sample.TimeOfDay {
+	if s.Clock != sample.TimeOfDay || s.hasDay(t.Base.Clock) {
 		return
 	}
 	s.Offset = day * math.Round((near-s.Repair.First)/day)
@@ -78,8 +82,8 @@ func (t *timelineState) tieToCalendar(s *stream) {
 		*l = line{Scale: 1}
 		for _, other := range t.Streams {
 			if other.Live && other.Clock == sample.Calendar {
-				if math.Abs(other.Host.Skew) > trustedSkew {
-					l.Time = -other.Host.Skew
+				if math.Abs(other.skew()) > trustedSkew {
+					l.Time = -other.skew()
 				}
 				break
 			}
@@ -88,9 +92,9 @@ func (t *timelineState) tieToCalendar(s *stream) {
 	s.Placement = byHost
 	switch {
 	case s.Clock != sample.Calendar:
-	case math.Abs(s.Host.Skew+l.Time) <= trustedSkew:
+	case math.Abs(s.skew()+l.Time) <= trustedSkew:
 		s.Placement = byStamps
 	default:
-		s.Warnings.add("its clock disagrees with the others, so it is matched to them by arrival; set the clock, or give --zone")
+		s.Warnings.add("its clock disagrees with the others, so it is matched to them by arrival; set the clock, or give --zone or offset=")
 	}
 }

@@ -87,6 +87,7 @@ func (t *timelineState) settle(config Config) {
 	present = slices.DeleteFunc(present, func(s *stream) bool { return s.Placement == undecided })
 	base.Origin, base.Step = t.origin(present), 1
 	if base.Clock == sample.NoClock {
+		base.Origin = t.inStep(base.Origin, present)
 		if s := present[0]; s.dated() {
 			base.Latest = sample.Anchor{Time: base.Origin, Arrival: s.Queue.Rows[0].Arrival}
 		}
@@ -98,7 +99,7 @@ func (t *timelineState) settle(config Config) {
 	if base.Step = cmp.Or(config.Tick, config.ChosenTick); base.Step == 0 {
 		base.Step = shortestInterval(present)
 	}
-	base.Seconds = base.Step
+	base.Origin, base.Seconds = t.inStep(base.Origin, present), base.Step
 }
 
 // dated reports whether the arrivals of a stream with no stamps are the time of
@@ -123,6 +124,9 @@ func (s *stream) seconds() float64 {
 	if s.Clock == sample.NoClock {
 		return s.Cadence.rounded()
 	}
+	if step := s.interval(); s.Shift.Drift != 0 && step > 0 {
+		return roundest(step/(1+s.Shift.Drift), step*1e-6)
+	}
 	return s.interval()
 }
 
@@ -134,9 +138,9 @@ func (t *timelineState) origin(streams []*stream) float64 {
 		switch i := slices.IndexFunc(rows, func(r row) bool { return !r.Lost }); {
 		case i < 0:
 		case s.Placement == byStamps:
-			first = min(first, rows[i].Time+s.Offset)
+			first = min(first, s.shifted(rows[i].Time+s.Offset, t.Line.Scale))
 		case known(rows[i].Arrival):
-			first = min(first, t.Line.at(rows[i].Arrival))
+			first = min(first, s.shifted(t.Line.at(rows[i].Arrival), t.Line.Scale))
 		}
 	}
 	if math.IsInf(first, 0) {

@@ -48,7 +48,8 @@ func (t *Timeline) Status(stream int) StreamStatus {
 	}
 	if t.state.apart(s) {
 		status.Warnings = append(status.Warnings,
-			"its times overlap no other source's, so no lag between them can be found; check --zone and --date-order, or give --time none to match them row by row")
+			"its times overlap no other source's, so no lag between them can be found; if the clocks differ, put ,offset=auto or ,offset=-2h after one source; "+
+				"or check --zone and --date-order, or give --time none to match them row by row")
 	}
 	return status
 }

@@ -18,6 +18,8 @@ type Stream struct {
 	// Piped says that its sender waits for the reader, so that a flood of rows
 	// arrives at the reader's rate and not at any sensor's.
 	Piped bool
+	// Shift corrects its clock, once its stamps have been repaired.
+	Shift sample.Shift
 }
 
 // placement is how a stream's times become the timeline's.
@@ -49,6 +51,7 @@ type stream struct {
 
 	Placement placement
 	Offset    float64 // added under byStamps
+	Pivot     float64 // the first row's time before the Shift
 	// First and Last are the span of the rows placed, once Started.
 	First, Last float64
 	Started     bool

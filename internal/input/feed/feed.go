@@ -78,6 +78,7 @@ func (f *Feed) SetPartial(partial bool) { f.gate.partial = partial }
 // Open adds a stream. Streams are numbered in order, from 0.
 func (f *Feed) Open(s Stream) {
 	f.Timeline.AddStream(s.Clock)
+	f.roster.shifted = f.roster.shifted || s.Prefix != "" && s.Clock.Shift != sample.Shift{}
 	f.streams = append(f.streams, picker{Stream: s})
 }
 

@@ -30,6 +30,8 @@ type roster struct {
 	most          int
 	taken         map[string]bool
 	filteredNames []string // the first few
+	// shifted says that one source's clock is corrected to match another's.
+	shifted bool
 
 	renames renames
 	// named are the Channels as they are shown, and shown their names.
@@ -40,6 +42,7 @@ type roster struct {
 // admit returns the number of a stream's new channel.
 func (r *roster) admit(s *Stream, sender string, c sample.Channel, needed func(sample.Channel, *roster) bool) int32 {
 	own, local := c.Name, c.Name
+	c.Shifted = r.shifted
 	if s.Topic {
 		local = topicName(sender, own)
 	}

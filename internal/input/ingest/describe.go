@@ -22,7 +22,7 @@ const (
 func (s *source) describe(now time.Time) view.Source {
 	v := view.Source{
 		Name: s.Name, Address: s.Address, State: view.Reading,
-		Bytes: s.bytes, Gaps: s.gaps, Dropped: s.droppedBefore + s.turnedAway,
+		Bytes: s.bytes, Gaps: s.gaps, Dropped: s.droppedBefore + s.turnedAway, Offset: s.correction(),
 	}
 	if s.transport != nil {
 		t := s.transport.Status()
@@ -113,6 +113,9 @@ func (s *source) warnings() []string {
 	var all []string
 	if s.transport != nil {
 		all = s.transport.Status().Warnings()
+	}
+	if s.input.found != nil {
+		all = append(all, s.input.found.Doubts...)
 	}
 	if s.cutShort {
 		all = append(all, "it was stopped before its end")

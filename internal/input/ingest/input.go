@@ -9,6 +9,7 @@ import (
 
 	"github.com/lagtop/lagtop/internal/paths"
 	"github.com/lagtop/lagtop/internal/settings"
+	"github.com/lagtop/lagtop/internal/view"
 	"github.com/lagtop/lagtop/sources"
 )
 
@@ -19,6 +20,10 @@ type Input struct {
 	Settings settings.Values
 	// Transport, if set, is read in place of the address.
 	Transport Transport
+
+	// found is what offset=auto came to, and name stands for the shortest end of the address.
+	found *view.Offset
+	name  string
 }
 
 // ParseInput reads "ADDRESS,key=value,...". A path that exists is taken whole,

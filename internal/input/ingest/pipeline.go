@@ -106,6 +106,11 @@ func Open(config Config, saved []byte) (_ *Pipeline, err error) {
 	if err != nil {
 		return nil, err
 	}
+	if state == nil {
+		if err := p.config.FindOffsets(nil); err != nil {
+			return nil, err
+		}
+	}
 	p.sources = sourceSet{config: &p.config, relay: p.relay, posted: p.posted}
 	p.sources.intake, p.abandon = context.WithCancel(context.Background())
 	if err := p.sources.open(state); err != nil {

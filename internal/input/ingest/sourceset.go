@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -36,9 +37,9 @@ type sourceSet struct {
 
 func (set *sourceSet) open(state *savedPipeline) error {
 	inputs := set.config.Inputs
-	addresses, heads := make([]string, len(inputs)), make([][]byte, len(inputs))
+	heads := make([][]byte, len(inputs))
 	for i, in := range inputs {
-		addresses[i], heads[i] = in.Address, headOfFile(in.Address)
+		heads[i] = headOfFile(in.Address)
 	}
 	if slices.ContainsFunc(heads, record.Sniff) {
 		if set.config.Resumable || set.config.Record != "" {
@@ -46,9 +47,9 @@ func (set *sourceSet) open(state *savedPipeline) error {
 		}
 		set.config.Follow = false
 	}
-	for i, name := range shortNames(addresses) {
+	for i, name := range shortNames(addressesOf(inputs)) {
 		var err error
-		if record.Sniff(heads[i]) {
+		if name = cmp.Or(inputs[i].name, name); record.Sniff(heads[i]) {
 			err = set.openRecording(inputs[i])
 		} else if state != nil {
 			err = set.openSource(inputs[i], name, nil, state.Sources[i])
@@ -60,7 +61,7 @@ func (set *sourceSet) open(state *savedPipeline) error {
 		}
 	}
 	for _, src := range set.all {
-		if len(set.all) > 1 {
+		if len(set.all) > 1 || src.input.name != "" {
 			src.prefix, src.tolerated = src.Name+"/", set.config.Tolerant
 		}
 	}
@@ -121,6 +122,9 @@ func (set *sourceSet) add(in Input, description record.Source) (*source, error) 
 // rather than open a path that a file names.
 func (set *sourceSet) configure(src *source) (err error) {
 	values := src.recorded.With(src.input.values(set.config.Analysis.Values))
+	if values.Last("offset") == "auto" {
+		values = values.With(src.input.foundSettings())
+	}
 	if path := values.Last(settings.Layout); path != "" && path != src.options.LayoutFile {
 		if src.Layout, err = settings.ReadLayout(path); err != nil {
 			return err
@@ -135,6 +139,7 @@ func (set *sourceSet) configure(src *source) (err error) {
 
 // openSource surveys a file whose head is given.
 func (set *sourceSet) openSource(in Input, name string, head []byte, saved savedSource) error {
+	in.found = cmp.Or(saved.Found, in.found) // The saved rows were placed by it.
 	src, err := set.add(in, record.Source{Name: name, Address: withoutCredentials(in.Address), Survey: saved.Survey})
 	if err == nil {
 		err = set.connect(src, saved.Position)

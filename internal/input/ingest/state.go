@@ -15,6 +15,7 @@ import (
 	"github.com/lagtop/lagtop/internal/input/feed"
 	"github.com/lagtop/lagtop/internal/input/record"
 	"github.com/lagtop/lagtop/internal/sample"
+	"github.com/lagtop/lagtop/internal/view"
 	"github.com/lagtop/lagtop/sources"
 )
 
@@ -45,6 +46,7 @@ type savedSource struct {
 	Offset, Taped, Since int64
 	HasPeers             bool
 	Streams              []savedStream
+	Found                *view.Offset
 }
 
 type savedStream struct {
@@ -87,6 +89,7 @@ func (s *source) save() (savedSource, error) {
 	saved := savedSource{
 		Position: s.position, Survey: s.Survey, Bytes: s.bytes, Gaps: s.gaps,
 		Dropped: s.describe(time.Now()).Dropped, HasPeers: len(s.byPeer) > 0, Offset: s.offset, Taped: s.taped, Since: s.Since,
+		Found: s.input.found,
 	}
 	if s.position.Continues() {
 		// What was discarded beyond the position will be found again by the run that resumes there.

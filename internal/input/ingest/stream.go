@@ -30,7 +30,7 @@ func (s *stream) description() feed.Stream {
 	src := s.source
 	return feed.Stream{
 		Source: src.index, Prefix: src.prefix, Topic: src.Topics, Pick: src.options.Pick,
-		Clock: align.Stream{Rate: src.options.Rate, Unordered: src.options.Decode.Survey.Unordered, Backlog: src.Backlog, Piped: src.Piped},
+		Clock: align.Stream{Rate: src.options.Rate, Unordered: src.options.Decode.Survey.Unordered, Backlog: src.Backlog, Piped: src.Piped, Shift: src.options.Shift},
 	}
 }
 

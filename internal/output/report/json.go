@@ -67,6 +67,7 @@ type jsonSource struct {
 	Gaps     int64            `json:"gaps"`
 	Skips    []jsonSkip       `json:"last_skipped"`
 	Link     *jsonTraffic     `json:"link"`
+	Offset   *jsonOffset      `json:"offset"`
 }
 
 type jsonSkip struct {
@@ -98,7 +99,7 @@ func JSON(w io.Writer, s *view.Snapshot) error {
 		Sources: convert(s.Sources, func(in view.Source) jsonSource {
 			return jsonSource{
 				Name: in.Name, State: in.State, Format: in.Format, Clock: in.Clock, Lines: in.Lines,
-				Received: in.Received, Used: in.Used, Skipped: in.Skipped, Dropped: in.Dropped, Late: in.Late, Gaps: in.Gaps,
+				Received: in.Received, Used: in.Used, Skipped: in.Skipped, Dropped: in.Dropped, Late: in.Late, Gaps: in.Gaps, Offset: offsetOf(in.Offset),
 				Skips: convert(in.Skips, func(skip view.Skip) jsonSkip { return jsonSkip(skip) }),
 				Link:  linkOf(&in),
 			}

@@ -93,9 +93,9 @@ func share(part, whole int64) string {
 func sourceLines(s *view.Snapshot) []string {
 	table := grid{header: []string{"SOURCE", "FORMAT", "CLOCK", "RECEIVED", "USED", "SKIPPED", "DROPPED", "GAPS"}, numeric: 3, text: 8}
 	for i, in := range s.Sources {
-		sound := in.Problem == "" && in.Link == "" && in.Skipped+in.Dropped+in.Late+in.Gaps == 0
+		sound := in.Problem == "" && in.Link == "" && in.Offset == nil && in.Skipped+in.Dropped+in.Late+in.Gaps == 0
 		if s.Settings.All || !sound || i < assuredSources || len(s.Sources) == assuredSources+1 {
-			table.add(nonEmpty(in.Link, in.Problem), in.Name, cmp.Or(in.Format, "-"), cmp.Or(in.Clock, "-"),
+			table.add(append(nonEmpty(in.Link, in.Problem), in.Offset.Words()...), in.Name, cmp.Or(in.Format, "-"), cmp.Or(in.Clock, "-"),
 				fmt.Sprint(in.Received), fmt.Sprint(in.Used), fmt.Sprint(in.Skipped), fmt.Sprint(in.Dropped), fmt.Sprint(in.Gaps))
 		}
 	}
