@@ -9,6 +9,7 @@ import (
 	"net"
 	"net/url"
 	"strings"
+	"time"
 )
 
 var (
@@ -148,17 +149,19 @@ func openBroker(b broker, o Options, h *health) (transport, error) {
 	if b.kind == MQTT {
 		return mqttSource{broker: b, health: h}, nil
 	}
+	if o.Resume.Continues() {
+		h.reach(time.Unix(0, 0))
+	}
 	return &natsSource{broker: b, health: h, at: o.Resume}, nil
 }
 
-func brokerRoute(b broker) (route, error) {
+func brokerRoute(b broker, h *health) (route, error) {
 	if b.hasWildcard() {
 		return route{}, errors.New("cannot send to a wildcard; name one topic")
 	}
-	return route{lossy: true, remote: true, connect: func(ctx context.Context) (wire, error) {
-		if b.kind == MQTT {
-			return dialMQTT(ctx, b)
-		}
-		return connectNATS(ctx, b)
-	}}, nil
+	if b.kind == MQTT {
+		return route{lossy: true, remote: true, connect: func(ctx context.Context) (wire, error) { return dialMQTT(ctx, b) }}, nil
+	}
+	kept := &unstored{health: h}
+	return route{lossy: true, remote: true, kept: kept, connect: func(ctx context.Context) (wire, error) { return dialNATS(ctx, b, kept) }}, nil
 }

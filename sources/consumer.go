@@ -44,6 +44,7 @@ func (n *natsSource) readStream(ctx context.Context, s *natsSession, stream jets
 		if err := emit(Chunk{Position: n.at}); err != nil {
 			return err
 		}
+		n.health.reach(time.Now())
 	}
 	defer c.remove(ctx)
 	for failed := false; ctx.Err() == nil; {
@@ -66,6 +67,8 @@ func (n *natsSource) readStream(ctx context.Context, s *natsSession, stream jets
 			c.puller = nil
 		} else if got < fetchMessages {
 			c.losses.examined = int64(info.State.LastSeq)
+			// Of a longer wait, the server has vouched only for the start.
+			n.health.reach(c.asked.Add(min(time.Since(c.asked), fetchWait)))
 		}
 	}
 	return c.finish(ctx, emit)
@@ -124,8 +127,11 @@ func (c *consumer) pass(ctx context.Context, message jetstream.Msg, emit emitFun
 		return err
 	}
 	chunk := Chunk{Data: message.Data(), Peer: message.Subject(), Arrival: stored.Timestamp.Add(c.skew), Position: c.at, Whole: true}
-	if c.bytes += max(len(chunk.Data), 64); len(chunk.Data) == 0 || !c.queue.admit(&chunk) {
-		return nil
+	if c.bytes += max(len(chunk.Data), 64); len(chunk.Data) > 0 && c.queue.admit(&chunk) {
+		if err := emit(chunk); err != nil {
+			return err
+		}
 	}
-	return emit(chunk)
+	c.health.reach(chunk.Arrival)
+	return nil
 }

@@ -29,6 +29,8 @@ type route struct {
 	lossy   bool
 	remote  bool // it may be down at first
 	once    bool // a fault is final
+	// kept, unless it is nil, takes the frames that are written while it is down.
+	kept *unstored
 }
 
 // Destination is a place to send frames to. Its methods are safe for
@@ -54,7 +56,8 @@ func Dial(ctx context.Context, address string, o Options) (*Destination, error) 
 	if err != nil {
 		return nil, err
 	}
-	r, err := routeTo(at, o)
+	h := newHealth(at.shown)
+	r, err := routeTo(at, o, h)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", at.shown, err)
 	}
@@ -63,7 +66,7 @@ func Dial(ctx context.Context, address string, o Options) (*Destination, error) 
 		r = fileRoute(at.path, true)
 		first, err = r.connect(ctx)
 	}
-	d := &Destination{route: r, health: newHealth(at.shown), stopped: make(chan struct{})}
+	d := &Destination{route: r, health: h, stopped: make(chan struct{})}
 	switch {
 	case err == nil:
 		d.health.enter(Reading)
@@ -82,7 +85,7 @@ func Dial(ctx context.Context, address string, o Options) (*Destination, error) 
 	return d, nil
 }
 
-func routeTo(at address, o Options) (route, error) {
+func routeTo(at address, o Options, h *health) (route, error) {
 	switch at.kind {
 	case File:
 		return fileRoute(at.path, o.Overwrite), nil
@@ -96,7 +99,7 @@ func routeTo(at address, o Options) (route, error) {
 	case UDP, TCP:
 		return socketRoute(at), nil
 	case MQTT, NATS:
-		return brokerRoute(at.broker)
+		return brokerRoute(at.broker, h)
 	}
 	return route{}, errors.New("cannot send by listening; listen at the monitor, and use tcp:// here")
 }
@@ -135,6 +138,11 @@ func (d *Destination) maintain(ctx, session context.Context, w wire) {
 		}
 		return context.Cause(session)
 	})
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.route.kept != nil {
+		d.route.kept.giveUp()
+	}
 	d.health.update(func(s *Status) { s.State = Ended })
 	if d.replies != nil {
 		close(d.replies)
@@ -163,6 +171,9 @@ func (d *Destination) replied(data []byte) {
 // Write sends one frame, and waits while the other end is slow. While the link
 // is down, frames are dropped and counted in Status; only a file, standard
 // output, a closed Destination or a broker that forbids the topic gives an error.
+//
+// Frames for a JetStream stream are kept instead, up to 16 MiB, until it has
+// stored them. So it may store one twice.
 func (d *Destination) Write(frame []byte) (int, error) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
@@ -184,7 +195,11 @@ func (d *Destination) Write(frame []byte) (int, error) {
 		d.wire = nil
 		d.fail(err)
 	}
-	d.health.drop(1)
+	if d.route.kept != nil {
+		d.route.kept.add(frame)
+	} else {
+		d.health.drop(1)
+	}
 	return len(frame), nil
 }
 

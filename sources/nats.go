@@ -7,6 +7,8 @@ import (
 	"io"
 	"net"
 	"os"
+	"strconv"
+	"strings"
 
 	"github.com/nats-io/nats.go"
 )
@@ -19,7 +21,8 @@ type natsSession struct {
 	conn    net.Conn
 	subject string
 	lost    context.Context
-	denied  chan struct{} // a publication or a subscription was refused
+	// denied says that a use of JetStream's API was refused, and forbidden one of the subject.
+	denied, forbidden chan struct{}
 }
 
 // dialled hands nats.go a connection that is already made.
@@ -44,7 +47,7 @@ func connectNATS(ctx context.Context, b broker) (*natsSession, error) {
 
 func greetNATS(ctx context.Context, b broker, tlsFirst bool) (*natsSession, error) {
 	lost, lose := context.WithCancelCause(context.Background())
-	s := &natsSession{subject: b.topic, lost: lost, denied: make(chan struct{}, 1)}
+	s := &natsSession{subject: b.topic, lost: lost, denied: make(chan struct{}, 1), forbidden: make(chan struct{}, 1)}
 	var err error
 	s.conn, err = b.connect(ctx, func(conn net.Conn, l login) (err error) {
 		options := []nats.Option{
@@ -54,7 +57,9 @@ func greetNATS(ctx context.Context, b broker, tlsFirst bool) (*natsSession, erro
 			nats.ClosedHandler(func(c *nats.Conn) { lose(lostBroker(c.LastError())) }),
 			// Without a handler, errors are printed over the screen.
 			nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) {
-				if errors.Is(err, nats.ErrPermissionViolation) {
+				if s.forbidsSubject(err) {
+					signal(s.forbidden)
+				} else if errors.Is(err, nats.ErrPermissionViolation) {
 					signal(s.denied)
 				}
 			}),
@@ -81,37 +86,9 @@ func greetNATS(ctx context.Context, b broker, tlsFirst bool) (*natsSession, erro
 	return s, err
 }
 
-func (s *natsSession) write(frame []byte) error { return s.client.Publish(s.subject, frame) }
-
-func (s *natsSession) listen(ctx context.Context, _ func([]byte)) error {
-	select {
-	case <-s.lost.Done():
-		return context.Cause(s.lost)
-	case <-s.denied:
-		return errForbidden
-	case <-ctx.Done():
-		return nil
-	}
-}
-
-func (s *natsSession) interrupt() { s.conn.Close() }
-
-// close waits for the server to have all that was published.
-func (s *natsSession) close() error {
-	defer s.abandon()
-	err := s.client.FlushTimeout(closeTimeout)
-	if errors.Is(s.client.LastError(), nats.ErrPermissionViolation) {
-		return errForbidden
-	} else if err != nil {
-		return err
-	}
-	// A stream tells only those who ask that it has turned their messages away.
-	if stream, _ := s.findStream(context.Background()); stream != nil {
-		if info, err := s.streamInfo(context.Background(), stream, true); err == nil && isFull(info) {
-			return fmt.Errorf("stream %s %w, so the last frames may not have been stored", info.Config.Name, errStreamFull)
-		}
-	}
-	return nil
+// forbidsSubject reports whether an error refuses us our own subject, and not just JetStream's API.
+func (s *natsSession) forbidsSubject(err error) bool {
+	return errors.Is(err, nats.ErrPermissionViolation) && strings.Contains(err.Error(), strconv.Quote(s.subject))
 }
 
 func (s *natsSession) abandon() {

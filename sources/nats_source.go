@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strconv"
-	"strings"
 	"time"
 
 	"github.com/nats-io/nats.go"
@@ -61,6 +59,7 @@ func (n *natsSource) read(ctx context.Context, s *natsSession, emit emitFunc) er
 		n.queue.breakAll()
 	}
 	n.at = Position{}
+	n.health.update(func(s *Status) { s.Watermark = time.Time{} })
 	return n.queue.pump(ctx, emit, func(ctx context.Context) error { return n.subscribe(ctx, s) })
 }
 
@@ -87,7 +86,7 @@ func (n *natsSource) subscribe(ctx context.Context, s *natsSession) error {
 		return err
 	}
 	// A refusal comes before the answer to the flush, and is then the last error.
-	if err := s.client.LastError(); errors.Is(err, nats.ErrPermissionViolation) && strings.Contains(err.Error(), strconv.Quote(s.subject)) {
+	if s.forbidsSubject(s.client.LastError()) {
 		return hopeless{errForbidden}
 	}
 	n.health.enter(Reading)

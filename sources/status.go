@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 )
 
 // State says what a source or a destination is doing.
@@ -43,6 +44,10 @@ type Status struct {
 	Unseen int64
 	// Writable says that Reply can work.
 	Writable bool
+	// Watermark is zero unless a JetStream stream is being read or awaited. Then
+	// all that it stored before this time has been emitted. A resumed source
+	// gives the Unix epoch until it knows better.
+	Watermark time.Time
 
 	// warnings has each one after a NUL; a slice would make == illegal.
 	warnings string
@@ -117,6 +122,15 @@ func (h *health) warnForGood(warning string) {
 // retract withdraws a lasting warning that has proved false.
 func (h *health) retract(warning string) {
 	h.update(func(s *Status) { s.warnings = strings.Replace(s.warnings, "\x00"+warning, "", 1) })
+}
+
+// reach moves the watermark on, and never back.
+func (h *health) reach(watermark time.Time) {
+	h.update(func(s *Status) {
+		if watermark.After(s.Watermark) {
+			s.Watermark = watermark
+		}
+	})
 }
 
 func (h *health) drop(lines int64) {
