@@ -42,6 +42,9 @@ func (s *source) describe(now time.Time) view.Source {
 		v.Late += clock.Late
 		clocks, formats = append(clocks, clock.Clock), append(formats, st.describe(&v))
 	}
+	if v.Link != "" && v.State == view.Retrying && s.position.Continues() {
+		v.Link = "unreachable" // Its own time stands still with the stream's.
+	}
 	v.Received += v.Dropped
 	v.Format, v.Clock = strings.Join(variety(formats), ", "), cmp.Or(clocks...)
 	v.LinesPerSecond = s.rate.measure(v.Lines, now)

@@ -73,7 +73,11 @@ func (set *sourceSet) live() bool {
 
 // round gives each source a turn, and reports whether any had something.
 func (p *Pipeline) round(ctx context.Context) (busy bool, err error) {
+	p.present.survey(p.sources.all, time.Now())
 	for _, src := range p.sources.all {
+		if !p.present.admit(src) {
+			continue
+		}
 		for again := true; again && src.transport != nil && src.wanted(); {
 			parcel := src.mailbox.take()
 			if parcel == nil && src.takesTurns() {
@@ -153,8 +157,10 @@ func (p *Pipeline) beat(now time.Time) error {
 			}
 		}
 	}
-	if err := p.take(&record.Entry{Kind: record.Pulse, Time: p.clock.Steady(now)}); err != nil {
-		return err
+	if at, moved := p.present.advance(now); moved {
+		if err := p.take(&record.Entry{Kind: record.Pulse, Time: p.clock.Steady(at)}); err != nil {
+			return err
+		}
 	}
 	return p.rest(now)
 }

@@ -78,6 +78,7 @@ type Pipeline struct {
 	tape    tape
 	board   board
 	clock   sample.HostClock
+	present present
 
 	sink feed.Sink
 	// next is the analysis of a new run that is due.
