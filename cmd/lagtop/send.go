@@ -92,6 +92,7 @@ func (s *sendCommand) run(command *cobra.Command, args []string) (err error) {
 	} else if s.remote.Open {
 		warn("--remote-delta does nothing here, as no reply can come: it needs udp://, tcp:// or a serial port")
 	}
+	defer tellOutages(dest.Status)()
 	watched := &watchedDestination{Destination: dest}
 	leaveIfStalls(terminated(), "--dest", watched.probe)
 	sender, err := send.New(config, watched)
