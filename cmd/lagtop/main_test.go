@@ -16,7 +16,9 @@ import (
 var update = flag.Bool("update", false, "rewrite the transcripts' expected output, and add to api.txt")
 
 // TestMain puts this binary on the PATH as lagtop.
-func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"lagtop": main}) }
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"lagtop": main, "test-broker": brokerMain})
+}
 
 func TestTranscripts(t *testing.T) {
 	data, err := filepath.Abs("../../testdata")
