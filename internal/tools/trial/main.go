@@ -5,7 +5,7 @@
 //
 //	go run ./internal/tools/trial [PART...]
 //
-// With no part it runs all but the soak.
+// With no part it runs all but the soak and the stream, which needs nats-server.
 package main
 
 import (
@@ -44,7 +44,7 @@ func run(length time.Duration, chosen []string) error {
 		return err
 	}
 	parts := map[string]func() error{
-		"files": b.files, "growth": b.growth, "pipe": b.pipe, "udp": b.udp, "screen": b.screen, "cores": cores,
+		"files": b.files, "growth": b.growth, "pipe": b.pipe, "udp": b.udp, "screen": b.screen, "cores": cores, "stream": b.stream,
 		"wide": func() error { return b.wide(cmp.Or(length, 5*time.Minute)) },
 		"soak": func() error { return b.soak(cmp.Or(length, 30*time.Minute)) },
 	}
