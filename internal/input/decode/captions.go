@@ -66,7 +66,7 @@ func (c *captions) note(l scan.Line, chosen []string) bool {
 }
 
 // caption gives a record the name of its block, and passes it on.
-func (d *Decoder) caption(l scan.Line) {
+func (d *chooser) caption(l scan.Line) {
 	if s := &d.state; len(l.Text) > 0 && (s.reader == nil || s.reader.Table != nil) {
 		s.Captions.note(l, d.options.Survey.Captions)
 		l.Block = s.Captions.Block

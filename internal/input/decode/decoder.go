@@ -1,8 +1,8 @@
 // Package decode turns the bytes of one stream into samples.
 //
 // Bytes become lines and records (package scan). The first are held (hold.go) until
-// they show their layout (package detect), or fit the one that the user gave. The
-// layout, made into rules (package rules), then reads every line: as a table's row
+// they show their layout (package detect), or fit the one that the user gave. What a
+// detected layout leaves unexplained is told (rehearse.go, package audit). The layout, made into rules (package rules), then reads every line: as a table's row
 // (table.go, and plain.go for speed) or as named values (readrecord.go, package
 // syntax). Lines that stop fitting are held in turn, and may show a new layout.
 package decode
@@ -22,18 +22,26 @@ import (
 // Decoder reads one stream. Its output does not depend on how the stream is
 // cut into chunks.
 type Decoder struct {
+	chooser
+	onLine   func(scan.Line) // where records go
+	workers  []*worker
+	charged  int // to the budget
+	enrolled bool
+}
+
+// chooser holds records until they show a layout, and puts that in force.
+type chooser struct {
+	rowMaker
+	err error
+}
+
+// rowMaker reads records with the layout in force, and gathers their samples into rows.
+type rowMaker struct {
 	options Options
 	missing missing
 	state   state
-	err     error
-
-	dst     *sample.Batch   // for the length of a call
-	onLine  func(scan.Line) // where records go
-	workers []*worker
+	dst     *sample.Batch // for the length of a call
 	scratch
-
-	charged  int // to the budget
-	enrolled bool
 }
 
 // scratch is what reading one line needs. It is dropped after a long one, which
@@ -85,7 +93,8 @@ type state struct {
 
 // New returns a decoder for options that are valid.
 func New(o Options) *Decoder {
-	d := &Decoder{options: o, missing: o.Missing}
+	d := new(Decoder)
+	d.options, d.missing = o, o.Missing
 	d.state.Arrival, d.state.Counted = math.NaN(), true
 	d.onLine = d.caption
 	return d

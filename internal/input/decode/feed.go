@@ -30,7 +30,7 @@ func (d *Decoder) feed(data []byte, flush bool) {
 	d.feedText(d.feedParallel(t.Convert(data)))
 }
 
-func (d *Decoder) live() bool { return !math.IsNaN(d.state.Arrival) }
+func (d *rowMaker) live() bool { return !math.IsNaN(d.state.Arrival) }
 
 func (d *Decoder) feedText(data []byte) {
 	for len(data) > 0 && d.err == nil {

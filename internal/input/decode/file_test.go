@@ -42,7 +42,7 @@ func TestCells(t *testing.T) {
 		{"text in the first row", "a,b\nabout 1,1\n2,2\n3,3\n", "b", "[1 2 3]", `"about 1" under "a" on line 2`},
 		{"no value in the first row", "a,b\n,1\nn/a,2\n3,3\n", "b", "[1 2 3]", ""},
 		{"doubled tabs", "a\tb\n1\t\t4\n2\t\t5\n3\t\t6\n", "b", "[4 5 6]", ""},
-		{"commas within numbers", "a,b\n1,5,2,5\n1,6,2,6\n1,7,2,7\n", "a", "[]", "2 names but the rows have 4"},
+		{"commas within numbers", "a,b\n1,5,2,5\n1,6,2,6\n1,7,2,7\n", "a", "[]", "named nothing"},
 		{"a first row with more cells", "time,a,Serial Number\n0,7,0100\n1,8\n2,9\n3,9\n4,9\n", "a", "[7 8 9 9 9]", ""},
 		{"footnote marks", "a b\n1 4#\n2 5\n3 6*\n", "b", "[4 5 6]", ""},
 		{"a stopwatch or a day", "time,a\n00:00,1\n00:01,2\n00:02,3\n", "a", "[1 2 3]", "--time-unit s"},

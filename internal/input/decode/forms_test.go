@@ -96,7 +96,7 @@ var forms = []form{
 	{name: "small tables above", format: "semicolons", head: "Station;Number;Height\nHill;18;2.0\n\nFrom;Until\n1985;1997\n\ntime;a;b;;Remarks:\n", row: "«iso»;«a»;«b»", clock: calendar, skipped: 1},
 	{name: "a meter's units", format: "csv", head: "a,b\n", row: "«a» V DC,«b» mA AC"},
 	{name: "vmstat", format: "spaces", head: "procs ---memory--- -io-\n a  b  st\n", row: " «a»  «b»  0", channels: "a|b|st"},
-	{name: "idle time", format: "spaces", head: "us sy id\n", row: "«a» «b» 9«5»", channels: "us|sy|id"},
+	{name: "idle time", format: "spaces", head: "us sy id\n", row: "«a» «b» 96", channels: "us|sy|id"},
 	{name: "dstat", format: "spaces", head: "-cpu- -dsk-\n  a  c|  b  d\n", row: " «a» 0|«b» 1k", channels: "a|b|c|d"},
 	{name: "states as names", format: "csv", head: "High,Low\n", row: "«a»,«b»", channels: "High|Low"},
 	{name: "buoy", format: "spaces", head: "#YY  MM DD hh mm a b\n#yr  mo dy hr mn m/s degC\n", row: "«2006 01 02 15 04» «a» «b»", clock: calendar, step: 10 * time.Minute},

@@ -36,10 +36,10 @@ func (h heldLine) reason() string {
 	return cmp.Or(h.Reason, "no numbers in a known format")
 }
 
-func (d *Decoder) reading() bool { return d.state.reader != nil && !d.state.Expecting }
+func (d *rowMaker) reading() bool { return d.state.reader != nil && !d.state.Expecting }
 
 // route reads a record, or holds it.
-func (d *Decoder) route(l scan.Line) {
+func (d *chooser) route(l scan.Line) {
 	s := &d.state
 	if scan.IsFiller(l.Text) {
 		s.Ledger.use(l)
@@ -70,7 +70,7 @@ func (d *Decoder) route(l scan.Line) {
 }
 
 // read gives a line to the layout in force, and returns why it does not fit.
-func (d *Decoder) read(l scan.Line) (reason string) {
+func (d *rowMaker) read(l scan.Line) (reason string) {
 	s := &d.state
 	s.Rows.Break = s.Rows.Break || l.Break
 	d.unnamed = 0
@@ -89,7 +89,7 @@ func (d *Decoder) read(l scan.Line) (reason string) {
 }
 
 // skipHeld gives up on the first n lines held.
-func (d *Decoder) skipHeld(n int) {
+func (d *chooser) skipHeld(n int) {
 	s := &d.state
 	if n == 0 {
 		return
@@ -102,7 +102,7 @@ func (d *Decoder) skipHeld(n int) {
 	s.Held, s.Baffled, s.Tried = slices.Delete(s.Held, 0, n), false, 0
 }
 
-func (d *Decoder) settle() {
+func (d *chooser) settle() {
 	if len(d.state.Held) != d.state.Tried {
 		d.decide(detect.Glimpse)
 	}
@@ -110,7 +110,7 @@ func (d *Decoder) settle() {
 }
 
 // decide looks for a layout in the lines held, and reads them with it.
-func (d *Decoder) decide(view detect.Sight) {
+func (d *chooser) decide(view detect.Sight) {
 	s := &d.state
 	if len(s.Held) == 0 || d.err != nil {
 		return
@@ -146,9 +146,10 @@ func (d *Decoder) decide(view detect.Sight) {
 	if end := found.Extent(lines); end < len(lines) {
 		first := detect.Evidence{Options: d.options.hints(), Lines: lines[:end], Sight: in.Sight, Ended: true, Least: 1, Begun: in.Begun, Midstream: in.Midstream}
 		if own, _ := first.Choose(); own != nil {
-			found, lines, beyond = own, lines[:end], lines[end:]
+			found, in, lines, beyond = own, first, lines[:end], lines[end:]
 		}
 	}
+	auditFinding(found, &in, &d.options)
 	held := s.Held
 	s.Held, s.HeldBytes, s.Baffled, s.Tried = nil, 0, false, 0
 	start := found.Start
@@ -182,7 +183,7 @@ func (d *Decoder) decide(view detect.Sight) {
 }
 
 // adopt puts a layout in force, or else the known one that it repeats.
-func (d *Decoder) adopt(found *detect.Finding, first scan.Line) (fresh bool) {
+func (d *chooser) adopt(found *detect.Finding, first scan.Line) (fresh bool) {
 	s := &d.state
 	d.closeRow()
 	s.Expecting = false
@@ -204,7 +205,7 @@ func (d *Decoder) adopt(found *detect.Finding, first scan.Line) (fresh bool) {
 	return true
 }
 
-func (d *Decoder) install(found *detect.Finding, first scan.Line) {
+func (d *rowMaker) install(found *detect.Finding, first scan.Line) {
 	d.state.reader = found.Reader
 	d.state.Ledger.warn(found.Warnings...)
 	if t := found.Table; t != nil {
@@ -217,7 +218,7 @@ func (d *Decoder) install(found *detect.Finding, first scan.Line) {
 }
 
 // review judges a layout again as more lines arrive, if it was chosen from few.
-func (d *Decoder) review(l scan.Line) {
+func (d *chooser) review(l scan.Line) {
 	s := &d.state
 	if s.Trial == nil {
 		return
@@ -232,8 +233,12 @@ func (d *Decoder) review(l scan.Line) {
 		s.Trial = nil
 	}
 	found, _ := in.Detect() // what was readable stays so, whatever the doubt
+	if found == nil {
+		return
+	} else if n >= 64 { // fewer show a habit only by chance
+		auditFinding(found, &in, &d.options)
+	}
 	switch old := s.reader; {
-	case found == nil:
 	case !found.Like(old):
 		d.closeRow()
 		d.install(found, l)

@@ -18,6 +18,18 @@ func inBatches(n int, first, second string) string {
 	return out.String()
 }
 
+// lineUp pads the words of each line by a format.
+func lineUp(lines, format string) (out string) {
+	for line := range strings.Lines(lines) {
+		var words []any
+		for word := range strings.FieldsSeq(line) {
+			words = append(words, word)
+		}
+		out += fmt.Sprintf(format+"\n", words...)
+	}
+	return out
+}
+
 func TestLayoutsThatAreEasyToMisread(t *testing.T) {
 	const n = 300
 	every := func(step time.Duration, row string) string { return render(row, n, step) }
@@ -71,9 +83,24 @@ func TestLayoutsThatAreEasyToMisread(t *testing.T) {
 		{"spaced names over tabs", "time    a    b\n" + rows("«s»\t«a»\t«b»"), "a|b", 1, ""},
 		{"a list of channels", "# Channel : a\n# Channel : b\n" + rows("«15:04:05»,«a»,«b»"), "a|b", 1, ""},
 		{"a summary above the table", "Name,Sport,Date,Start time\nAnna,run,14-03-2025,10:15:00\nRate,Time,a,b\n" + rows(",«15:04:05»,«a»,«b»"), "a|b", 1, ""},
-		{"a rate in prose", "Recorded at 30 Hz\na,b\n" + rows("«a»,«b»"), "a|b", 0, "speaks of 30 Hz"},
+		{"a rate in prose", "Recorded at 30 Hz\na,b\n" + rows("«a»,«b»"), "a|b", 0, `speaks of "30 Hz"`},
 		{"a base time", rows(`[{"bt":«unix»,"n":"a","v":«a»},{"n":"b","v":«b»}]`), "a|b", 1, ""},
 		{"keys and values", rows(`{"ts":«unixms»,"values":[{"key":"a","value":«a»},{"key":"b","value":«b»}]}`), "a|b", 1, ""},
+		{"a timer that starts again", "time,a,b,Step_Time(s)\n" + rows("«iso»,«a»,«b»,«5»"), "a|b", 1, `"Step_Time(s)" (a time`},
+		{"a period", "# period: 250 ms\na,b\n" + rows("«a»,«b»"), "a|b", 0.25, ""},
+		{"a signal's period", "Frequency: 4 Hz\nPeriod: 250 ms\na,b\n" + rows("«a»,«b»"), "a|b", 0, "--rate"},
+		{"a step's unit in the next cell", "Interval,250,ms\na,b\n" + rows("«a»,«b»"), "a|b", 0.25, ""},
+		{"a step in no unit", "# interval: 250\na,b\n" + rows("«a»,«b»"), "a|b", 250, "names no unit"},
+		{"a counter in the heading's step", "# Sample rate: 10 Hz\ntime,a,b\n" + every(100*time.Millisecond, "«ms»,«a»,«b»"), "a|b", 0.1, ""},
+		{"always as long after the last", rows("+0.500 a=«a» b=«b»"), "a|b", 0.5, ""},
+		{"a short date and a time", every(10*time.Minute+7*time.Second, "«060102,150405»,«a»,«b»"), "col3|col4", 607, ""},
+		{"names over their columns", "   Time    In flow  n Out flow\n" + lineUp(rows("«s» «a» 1 «b»"), "%7s %10s %2s %8s"), "In flow|n|Out flow", 1, ""},
+		{"units over their columns", "     n    time       a       b\n          [ms]     [V]     [V]\n" + lineUp(rows("«i» «ms» «a» «b»"), "%6s %7s %7s %7s"), "a|b", 1, "numbers the rows"},
+		{"gaps between spaces", "   time       a   c       b\n" + strings.NewReplacer("x1", "  ", "x", " ").Replace(lineUp(rows("«s» «a» x«05» «b»"), "%7s %7s %3.2s %7s")), "a|c|b", 1, ""},
+		{"tabs beside spaces", "run\ta\tb\tclock time\n" + rows("0d «15:04:05»\t«a»\t«b»\t«2006-01-02 15:04:05»"), "a|b", 1, ""},
+		{"names over pairs of units", "UV\t\tCond\t\nmin\tmAU\tmin\tmS/cm\n" + rows("«i»\t«a»\t«i»\t«b»"), "UV|Cond", 60, "not the clock"},
+		{"series in blocks", rows("a,«a»") + rows("b,«b»"), "a|b", 0, ""},
+		{"one table in turn with stamps", rows("«iso»\nNAME load pids\np «a» 1\nq «b» 2"), "p/load|q/load", 1, ""},
 		{"tables in turn", rows("«01/02/2006 15:04:05»\ncpu:  a  idle\n  «a» 3\n\nDisk  b\nsda «b»"), "cpu/a|sda/b", 1, ""},
 		{"stamped tables in turn", rows("«15:04:05» a x\n«15:04:05» «a» 1\n«15:04:05» b y z\n«15:04:05» «b» 2 3"), "a|b", 1, ""},
 		{"tagged tables", "P,time,a\nQ,time,b\n" + rows("P,«unix»,«a»\nQ,«unix»,«b»"), "P/a|Q/b", 1, ""},
@@ -87,6 +114,9 @@ func TestLayoutsThatAreEasyToMisread(t *testing.T) {
 			r, names := decodeFile(t, input, Options{}), strings.Split(cmp.Or(c.channels, "a|b"), "|")
 			if !r.warns(c.warning) || c.warning == "" && len(r.Warnings) > 0 || r.Skipped > 0 || !strings.Contains(c.name, "in turn") && r.names() != strings.Join(names, "|") {
 				t.Fatal(r.summary())
+			}
+			if strings.Contains(c.channels, "|c|") || strings.Contains(c.channels, "|n|") {
+				names[1] = names[2]
 			}
 			checkSignals(t, r, names[0], names[1], n, c.step)
 			checkRoundTrip(t, input, Options{})

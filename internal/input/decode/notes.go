@@ -11,7 +11,7 @@ import (
 
 // blankDeclared blanks the numbers that a maker's profile calls missing. Those
 // that the user names are left for the run, which can change them.
-func (d *Decoder) blankDeclared(values []float64) {
+func (d *rowMaker) blankDeclared(values []float64) {
 	if r := d.state.reader; r != nil {
 		for _, marker := range r.Layout.Missing {
 			if slices.Contains(d.options.Missing, marker) {
@@ -28,7 +28,7 @@ func (d *Decoder) blankDeclared(values []float64) {
 }
 
 // takeNote reports whether a line is a note, and obeys what its groups say.
-func (d *Decoder) takeNote(text []byte) (isNote bool) {
+func (d *rowMaker) takeNote(text []byte) (isNote bool) {
 	r := d.state.reader
 	for _, note := range r.Notes {
 		match := note.FindSubmatch(text)
@@ -57,7 +57,7 @@ func (d *Decoder) takeNote(text []byte) (isNote bool) {
 }
 
 // readFlow reads a line whose cells are samples of one channel, one after another.
-func (d *Decoder) readFlow(l scan.Line, cells [][]byte) (reason string) {
+func (d *rowMaker) readFlow(l scan.Line, cells [][]byte) (reason string) {
 	s, p := &d.state, &d.state.reader.Plan
 	if !d.state.reader.Flows(cells) {
 		return "text where numbers belong"

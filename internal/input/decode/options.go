@@ -29,10 +29,13 @@ type Options struct {
 	Zone       *time.Location // of stamps that name none; nil is UTC
 	Topic      string         // set for a broker's topic, where one message is enough to go by
 	FromStart  bool           // set for a file or a pipe, whose first bytes tell what it is
+	Rated      bool           // the user has given a rate, so the rows need no clock
 	Budget     *Budget        // nil for no bound but the limits above
 	Survey     Survey
 	// Unpack, if set, lets a survey see into containers, as a sources.Unpacker does.
 	Unpack func(stream *bufio.Reader, file *io.SectionReader, warn func(string)) io.Reader
+
+	trying bool // only the rows matter, and no doubts
 }
 
 // Formats lists the values of Options.Format.

@@ -13,7 +13,7 @@ import (
 )
 
 // admit makes channels of the names that the sample vouches for.
-func (d *Decoder) admit(l *detect.Finding) {
+func (d *rowMaker) admit(l *detect.Finding) {
 	for _, name := range l.Admit {
 		if l.Table != nil {
 			name = string(l.Table.InBlock([]byte(name)))
@@ -25,7 +25,7 @@ func (d *Decoder) admit(l *detect.Finding) {
 
 // readRecords reads a line of a format that names its values, or returns why
 // it cannot.
-func (d *Decoder) readRecords(l scan.Line) (reason string) {
+func (d *rowMaker) readRecords(l scan.Line) (reason string) {
 	p, s := &d.parser, syntax.Named(d.state.reader.Format)
 	if p.Emit == nil {
 		p.State, p.Emit = &d.state.Syntax, d.takeRecord
@@ -56,7 +56,7 @@ type slot struct {
 	channel     int32 // or -1
 }
 
-func (d *Decoder) takeRecord() {
+func (d *rowMaker) takeRecord() {
 	s, p := &d.state, &d.parser
 	plan := &s.reader.Plan
 	d.cells = s.reader.Gather(d.cells, p.Lead, p.Fields)

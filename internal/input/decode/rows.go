@@ -49,7 +49,7 @@ func (r *rows) endsInZero(channel int32, arrival float64) bool {
 }
 
 // addNamed adds a value under a name, if that is or may become a channel.
-func (d *Decoder) addNamed(name []byte, cell number.Cell, f syntax.Field, prose bool) {
+func (d *rowMaker) addNamed(name []byte, cell number.Cell, f syntax.Field, prose bool) {
 	s := &d.state
 	channel, ok := s.Names.find(name)
 	if !ok && !cell.Kind.HasValue() {
@@ -67,7 +67,7 @@ func (d *Decoder) addNamed(name []byte, cell number.Cell, f syntax.Field, prose 
 	d.addValue(channel, cell, f)
 }
 
-func (d *Decoder) addValue(channel int32, cell number.Cell, f syntax.Field) {
+func (d *rowMaker) addValue(channel int32, cell number.Cell, f syntax.Field) {
 	s := &d.state
 	channel, value := s.Names.convert(channel, cell)
 	t := &s.Names.Traits[channel]
@@ -90,7 +90,7 @@ func (d *Decoder) addValue(channel int32, cell number.Cell, f syntax.Field) {
 }
 
 // commit ends the line being read. If alone, it is a row by itself.
-func (d *Decoder) commit(row sample.Row, alone bool) {
+func (d *rowMaker) commit(row sample.Row, alone bool) {
 	r, traits := &d.state.Rows, d.state.Names.Traits
 	if len(r.values) == 0 {
 		return
@@ -147,7 +147,7 @@ func (r *rows) opens(arrival float64, traits []traits) bool {
 	return first == r.Opener
 }
 
-func (d *Decoder) closeRow() {
+func (d *rowMaker) closeRow() {
 	r := &d.state.Rows
 	if len(r.Values) == 0 {
 		return

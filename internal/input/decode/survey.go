@@ -104,6 +104,7 @@ func sampleFile(file *os.File, o Options, maySeek bool) (*sampler, error) {
 	} else if text != nil {
 		reader, large, maySeek = text, true, false
 	}
+	o.trying = true
 	d, trial := New(Options{Encoding: o.Encoding}), New(o)
 	d.onLine = s.add
 	var none sample.Batch
@@ -146,6 +147,7 @@ func (o *Options) unpacked(stream *bufio.Reader, file *io.SectionReader) (io.Rea
 
 // decode reads the sample, and gives no rows if it meets an error.
 func (s *sampler) decode(o Options) (*sample.Batch, *Decoder) {
+	o.trying = true
 	d, rows := New(o), new(sample.Batch)
 	if d.run(rows, func() {
 		for _, l := range s.inOrder() {

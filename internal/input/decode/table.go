@@ -16,7 +16,7 @@ import (
 )
 
 // startsTable reports whether a line is the header of a different table.
-func (d *Decoder) startsTable(l scan.Line) bool {
+func (d *rowMaker) startsTable(l scan.Line) bool {
 	t := d.state.reader.Table
 	if t == nil || len(l.Text) == 0 || !t.Prefixed && scan.IsDigit(l.Text[0]) {
 		return false
@@ -36,10 +36,10 @@ func (d *Decoder) startsTable(l scan.Line) bool {
 }
 
 // bindColumns makes a channel of each column of values.
-func (d *Decoder) bindColumns() { d.bind(false) }
+func (d *rowMaker) bindColumns() { d.bind(false) }
 
 // bind leaves every column unbound if its channels are made in another order.
-func (d *Decoder) bind(none bool) {
+func (d *rowMaker) bind(none bool) {
 	t, p := d.state.reader.Table, &d.state.reader.Plan
 	t.Channels = slices.Repeat([]int32{-1}, t.Width)
 	for i, role := range p.Roles[:t.Width] {
@@ -53,7 +53,7 @@ func (d *Decoder) bind(none bool) {
 }
 
 // readRow reads a line of a table, or returns why it cannot.
-func (d *Decoder) readRow(l scan.Line) (reason string) {
+func (d *rowMaker) readRow(l scan.Line) (reason string) {
 	s := &d.state
 	t, p := s.reader.Table, &s.reader.Plan
 	cells, lead := t.Split(d.cells[:0], l.Text)
@@ -129,7 +129,7 @@ func (d *Decoder) readRow(l scan.Line) (reason string) {
 	return ""
 }
 
-func (d *Decoder) addCells(l scan.Line, cells [][]byte) {
+func (d *rowMaker) addCells(l scan.Line, cells [][]byte) {
 	s := &d.state
 	t, p := s.reader.Table, &s.reader.Plan
 	d.name = p.Prefix(d.name[:0], cells)

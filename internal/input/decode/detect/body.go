@@ -2,6 +2,7 @@ package detect
 
 import (
 	"bytes"
+	"math"
 	"slices"
 
 	"github.com/lagtop/lagtop/internal/input/decode/number"
@@ -128,9 +129,14 @@ func (e *Evidence) tooSoon(p *planner, t *draft) bool {
 	return !e.Ended && len(e.Lines) < MaxHeld || t.Header == nil && (t.Delimiter == ' ' && p.rows < 16 || p.rows < 3)
 }
 
-// withoutSettings drops the rows of name and value that stand above the rows of
-// a table, which begin with a number or a time.
-func withoutSettings(rows [][][]byte) [][][]byte {
+// rowsOf returns the cells of the lines that have numbers. It drops those of name and
+// value that stand above the rows of a table, which begin with a number or a time.
+func (t *draft) rowsOf(lines []scan.Line) (rows [][][]byte) {
+	for _, l := range lines {
+		if cells, _ := t.Split(nil, l.Text); syntax.Explain(cells) > 0 && !scan.IsComment(l.Text) {
+			rows = append(rows, cells)
+		}
+	}
 	isSetting := func(cells [][]byte) bool { return syntax.ClassOf(cells[0]) == syntax.TextClass }
 	first := slices.IndexFunc(rows, func(cells [][]byte) bool { return !isSetting(cells) })
 	kept := slices.DeleteFunc(slices.Clone(rows), isSetting)
@@ -138,4 +144,48 @@ func withoutSettings(rows [][][]byte) [][][]byte {
 		return rows
 	}
 	return kept
+}
+
+// lineUp finds the edges of columns that spaces line up, and reports whether some rows have gaps.
+func (t *draft) lineUp(lines []scan.Line) (gaps bool) {
+	from, to := slices.Repeat([]int{math.MaxInt}, t.Width), make([]int, t.Width)
+	var short []scan.Line
+	for _, l := range lines {
+		cells, lead := t.Split(nil, l.Text)
+		if syntax.Explain(cells) == 0 || scan.IsComment(l.Text) || len(cells) > t.Width || to[0] == 0 && syntax.IsHeaderLike(cells) {
+			continue
+		} else if len(cells) < t.Width {
+			short = append(short, l)
+			continue
+		}
+		for i, cell := range cells {
+			at := scan.Offset(l.Text, cell)
+			from[i], to[i] = min(from[i], at), max(to[i], at+len(cell))
+		}
+		t.margin = scan.Offset(l.Text, lead.Stamp) + len(lead.Stamp)
+	}
+	for i := 1; i < t.Width; i++ {
+		if from[i] < to[i-1] || from[i-1] < 0 || to[i] == 0 {
+			return false
+		}
+		to[i-1] = (to[i-1] + from[i]) / 2
+	}
+	t.edges = to
+	return len(slices.DeleteFunc(short, func(l scan.Line) bool {
+		words, _ := t.Split(nil, l.Text)
+		cells, joined := syntax.Place(words, l.Text, to)
+		return joined || syntax.FilledWidth(cells) == len(words) || slices.ContainsFunc(words, func(word []byte) bool { return scan.Offset(l.Text, word)+len(word) > to[t.Width-1]+2 }) ||
+			!t.Prefixed && syntax.IsText(words[0]) && bytes.ContainsAny(l.Text, ":=")
+	})) >= 3
+}
+
+// linedUp parts a line of the heading by the columns that its words stand over, or returns nil.
+func (t *draft) linedUp(text []byte) [][]byte {
+	if t.edges == nil || !bytes.Contains(text, []byte("  ")) {
+		return nil
+	}
+	cells, _ := syntax.Place(slices.DeleteFunc(syntax.SplitSpaces(nil, text), func(word []byte) bool {
+		return scan.Offset(text, word)+len(word)/2 <= t.margin || len(bytes.Trim(word, "#%")) == 0 && scan.Offset(text, word) == 0
+	}), text, t.edges)
+	return cells
 }

@@ -45,7 +45,7 @@ func (p *planner) calendarColumns() *candidate {
 			inPlace := s == year && i <= 1 || len(c.Parts) > 0 && i == c.Parts[len(c.Parts)-1].Column+1
 			nameless := column.name == "" && p.table && inPlace && (s != hhmm || found[dayOfYear]) && (s == year || found[year])
 			named := column.title.Is(slot.names) || column.title.Bare().Is(slot.names) || s == year && column.title.EndsIn(" yyyy ")
-			if !column.numeric() || !nameless && !named && (!inPlace || !found[year] || !p.countsRound(c, i, slot.part, slot.high)) || slices.ContainsFunc(c.Parts, func(q rules.Part) bool { return q.Column == i }) {
+			if !column.numeric() || !nameless && !named && (!inPlace || !found[year] || s != dayOfYear || CourseOf(column.values).high <= 31 || !CourseOf(column.values).rising()) || slices.ContainsFunc(c.Parts, func(q rules.Part) bool { return q.Column == i }) {
 				continue
 			}
 			run := CourseOf(column.values)
@@ -104,16 +104,4 @@ func (p *planner) addQuarter(c *candidate) {
 			return
 		}
 	}
-}
-
-// countsRound reports whether a column of any name goes through the days of a year,
-// or the hours or minutes, so that the clock tells more rows apart and keeps its order.
-func (p *planner) countsRound(c *candidate, i int, next rules.Part, high float64) bool {
-	run := CourseOf(p.columns[i].values)
-	if next.Kind != rules.CountPart || !run.whole || next.Unit < 86400 && (run.low != 0 || run.high < high/2 || run.Falls == 0) || next.Unit == 86400 && run.high <= 31 {
-		return false
-	}
-	next.Column = i
-	before, finer := p.try(c).course, p.try(&candidate{Clock: rules.Clock{Kind: c.Kind, Parts: append(slices.Clone(c.Parts), next)}}).course
-	return finer.Falls <= before.Falls && finer.Rises > 2*before.Rises+2
 }

@@ -42,9 +42,6 @@ func (p *planner) describe(judged rules.Plan, syntax string) *layout.Layout {
 		if (role == rules.IgnoredRole || role == rules.SenderRole && judged.Usual != "") && c.numbers > 0 && c.numbers*5 >= c.filled() && !c.extra && c.given == nil {
 			unused = append(unused, fmt.Sprintf("%q (%s)", scan.Clip([]byte(column.Name), 40), c.why))
 		}
-		if role == rules.IgnoredRole && !c.extra && c.packsNumbers() {
-			unused = append(unused, fmt.Sprintf("%q (%s)", scan.Clip([]byte(column.Name), 40), c.describeValues()))
-		}
 		l.Columns = append(l.Columns, column)
 	}
 	if p.table && len(l.Columns) > 0 { // the file's order

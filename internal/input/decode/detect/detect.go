@@ -29,6 +29,7 @@ type Finding struct {
 	Start    int      // lines before this are the heading
 	Header   int64    // the number of the header's line
 	Admit    []string // names that are channels from the start
+	Assumed  bool     // nothing gives the clock's unit
 	Warnings []string
 	Wraps    map[string]float64
 	Shown    syntax.State
@@ -97,7 +98,7 @@ func (e *Evidence) weigh() (*Finding, error) {
 		}
 	}
 	d, explained := e.bestDialect()
-	if explained > 0 && promise > 0 && (best == nil || best.Prose) && e.headed(d) {
+	if explained > 0 && promise > 0 && (best == nil || best.Prose) && headed(d, e.Lines) {
 		best, score, promise = nil, 0, 0
 	}
 	// "a = 1" is also a row of three cells, until its label has had time to recur.

@@ -25,6 +25,14 @@ func (e *Evidence) bestDialect() (best syntax.Dialect, score int) {
 			}
 		}
 	}
+	// Tabs that part a header and its rows alike are meant, though spaces part more.
+	if tabs := (syntax.Dialect{Delimiter: '\t'}); best.Delimiter == ' ' && !e.Options.Forced() && e.scoreDialect(tabs)*2 > score {
+		for from := range min(len(e.Lines)/4, 64) {
+			if headed(tabs, e.Lines[from:]) {
+				return tabs, score
+			}
+		}
+	}
 	best.Signs = best.Delimiter == ' ' && e.detachesSigns(best)
 	return best, score
 }
@@ -94,22 +102,6 @@ func hasSpacedDigits(cell []byte) bool {
 	return at > 0 && scan.IsDigit(cell[at-1]) && scan.IsDigit(cell[at+1])
 }
 
-// headed reports whether the first line is a header that nearly all the others
-// fit. They are then a table, even if some cells look like labels.
-func (e *Evidence) headed(d syntax.Dialect) bool {
-	header, _ := d.Split(nil, e.Lines[0].Text)
-	if d.Delimiter == ' ' || len(header) < 2 || syntax.Explain(header) > 0 || syntax.IndexJoint(e.Lines[0].Text) >= 0 {
-		return false
-	}
-	fitting := 0
-	for _, l := range e.Lines[1:] {
-		if cells, _ := d.Split(nil, l.Text); len(cells) == len(header) && syntax.Explain(cells) > 0 {
-			fitting++
-		}
-	}
-	return fitting*10 >= (len(e.Lines)-1)*9
-}
-
 // detachesSigns tells such signs from the dash that marks a missing cell: either
 // some are plus signs, or the rows with one are a cell wider than the others.
 func (e *Evidence) detachesSigns(d syntax.Dialect) bool {
@@ -163,4 +155,20 @@ func (e *Evidence) groupedWidth(d syntax.Dialect) int {
 		return 0
 	}
 	return width
+}
+
+// headed reports whether the first line is a header that nearly all the others
+// fit. They are then a table, even if some cells look like labels.
+func headed(d syntax.Dialect, lines []scan.Line) bool {
+	header, _ := d.Split(nil, lines[0].Text)
+	if d.Delimiter == ' ' || len(header) < 2 || syntax.Explain(header) > 0 || syntax.IndexJoint(lines[0].Text) >= 0 {
+		return false
+	}
+	fitting := 0
+	for _, l := range lines[1:] {
+		if cells, _ := d.Split(nil, l.Text); len(cells) == len(header) && syntax.Explain(cells) > 0 {
+			fitting++
+		}
+	}
+	return fitting*10 >= (len(lines)-1)*9
 }

@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"github.com/lagtop/lagtop/internal/input/decode/rules"
-	"github.com/lagtop/lagtop/internal/input/decode/scan"
 	"github.com/lagtop/lagtop/internal/sample"
 )
 
@@ -23,33 +22,6 @@ func (p *planner) warnOfMark(c *column) {
 			p.warnings = append(p.warnings, fmt.Sprintf("%q could hold a decimal mark or a thousands mark, and is read as %v; if that is wrong, set its decimal with --layout", cell, c.values[row]))
 			return
 		}
-	}
-}
-
-// warnOfEnds speaks up when the first or the last row is far from all others in every
-// channel, as a count, a rate or a row of totals is.
-func (p *planner) warnOfEnds(out *rules.Plan) {
-	if !p.table || p.rows < 16 || len(out.Senders) > 0 {
-		return
-	}
-	isApart := func(row int) (apart bool) {
-		for i, c := range p.columns {
-			if out.Roles[i] != rules.ValueRole || math.IsNaN(c.values[row]) {
-				continue
-			}
-			if rest := CourseOf(c.values[2 : p.rows-2]); rest.high > rest.low {
-				if apart = math.Abs(c.values[row]-rest.middle) > 3*(rest.high-rest.low); !apart {
-					return false
-				}
-			}
-		}
-		return apart
-	}
-	if isApart(0) {
-		p.doubt("the first row stands far apart from the rest; if it is no reading, set skip with --layout")
-	}
-	if p.sight == Whole && out.Clock.Parts == nil && isApart(p.rows-1) {
-		p.doubt("the last row stands far apart from the rest; if it is no reading, leave it out with --until")
 	}
 }
 
@@ -81,13 +53,6 @@ func (p *planner) judgeCourse(out *rules.Plan, c *candidate) {
 	} else if len(out.Senders) == 0 {
 		p.doubt("%q goes back about as often as forward; if it is the time since the row before, set since_last with --layout, or give --time none", name)
 	}
-}
-
-// packsNumbers reports whether a column's texts are ever-changing numbers with signs
-// between them, such as "120/80".
-func (c *column) packsNumbers() bool {
-	first := c.first()
-	return c.texts*2 > len(c.cells) && c.numbers == 0 && !slices.ContainsFunc(first, scan.IsLetter) && slices.ContainsFunc(first, scan.IsDigit) && c.distinct() > 8 && !c.spellsTimes()
 }
 
 // warnOfRivals speaks up when another column could as well be the clock, and would

@@ -57,19 +57,19 @@ func (p *planner) findClock() (*candidate, error) {
 	}
 	var candidates []*candidate
 	if c := p.calendarColumns(); c != nil {
-		candidates = append(candidates, p.addMeridiem(c))
+		candidates = append(candidates, p.extend(c))
 	}
 	for i, column := range p.columns {
 		var c *candidate
 		switch {
-		case p.timely[i] && i != named:
+		case (p.timely[i] || column.given != nil) && i != named:
 		case column.stamped():
 			c = p.textClock(i)
 		case column.numeric():
 			c = p.numericClock(i, i == named)
 		}
 		if c != nil {
-			candidates = append(candidates, p.addMeridiem(p.extend(c)))
+			candidates = append(candidates, p.extend(c))
 		}
 	}
 	if c := p.pacedColumn(p.statedStep); c != nil && len(candidates) == 0 {
@@ -91,13 +91,16 @@ func (p *planner) findClock() (*candidate, error) {
 	}
 	// One date on every row says when a run began, not when a row was taken.
 	frozen := named < 0 && best.Parts != nil && best.course.Moves() == 0 && p.rows >= 3 && (p.dateOnly(best) || p.sight == Whole)
+	if frozen && scan.HasPrefix(p.columns[best.Parts[0].Column].first(), "+") { // always as long after the last
+		best.SinceLast, frozen = true, false
+	}
 	if frozen && p.statedStep == 0 && p.rows >= 8 && p.options.TimeColumn == "" {
 		p.doubt("every row has the time %q, which is therefore no clock, and lags are in rows; give --rate for seconds", scan.Clip(p.columns[best.Parts[0].Column].first(), 40))
 	}
 	if frozen || strings.EqualFold(p.options.TimeColumn, "none") {
 		return &candidate{}, nil
 	}
-	if best = p.addFraction(best); best.weak && best.doubt == "" && !p.columns[best.Parts[0].Column].title.Only(vocab.TimeWords+vocab.TimeQualifiers+"test run total ") && best.course.even < 0.9 {
+	if best.weak && best.doubt == "" && !p.columns[best.Parts[0].Column].title.Only(vocab.TimeWords+vocab.TimeQualifiers+"test run total ") && best.course.even < 0.9 {
 		best.doubt = fmt.Sprintf("%q is taken for the clock; if it is a reading, give --time none", p.columns[best.Parts[0].Column].name)
 	}
 	if named < 0 {
@@ -194,39 +197,4 @@ func agreeing(a, b []float64) (rows int) {
 		}
 	}
 	return rows
-}
-
-// addFraction joins a coarse clock to the column, wherever it stands, that counts
-// the parts of each step: by its name, or because it alone tells the rows apart and in order.
-func (p *planner) addFraction(c *candidate) *candidate {
-	if c.Parts == nil || !c.course.whole {
-		return c
-	}
-	seconds := p.columns[c.Parts[len(c.Parts)-1].Column].title
-	for i, column := range p.columns {
-		if !column.numeric() || slices.ContainsFunc(c.Parts, func(q rules.Part) bool { return q.Column == i }) {
-			continue
-		}
-		t, run := column.title, CourseOf(column.values)
-		unit := t.Unit()
-		twin := unit > 0 && unit < 1 && len(t) > 1 && len(t) == len(seconds) && slices.Equal(t[:len(t)-1], seconds[:len(t)-1])
-		span := max(c.course.step, 1)
-		for _, u := range [...]float64{60, 1, 1e-3, 1e-6, 1e-9} { // so many values are no senders' numbers
-			if !twin && (unit == 0 || unit >= span) && run.high*u >= span/2 && run.high*u <= span && (run.high >= 500 || !run.whole) && vocab.Among(fmt.Sprint(span), " 1 60 3600 86400 ") {
-				unit = u
-			}
-		}
-		if len(t) > 2 && t.EndsIn(" day midnight ") {
-			unit = t[:len(t)-1].Unit()
-		}
-		if unit == 0 || run.low < 0 || run.high*unit > span || !twin && c.course.restless() {
-			continue
-		}
-		finer := *c
-		finer.Parts = append(slices.Clone(c.Parts), rules.Part{Column: i, Kind: rules.CountPart, Unit: unit, Style: column.style})
-		if p.try(&finer); finer.course.n == c.course.n && (twin || finer.course.Falls <= c.course.Falls && finer.course.Rises >= 2*c.course.Rises && (c.course.Rises >= 3 || t.Unit() > 0)) {
-			return &finer
-		}
-	}
-	return c
 }

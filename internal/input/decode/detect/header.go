@@ -33,7 +33,7 @@ func (t *draft) findHeading(lines []scan.Line, body int, s shape) heading {
 			bestScore += 0.02 // a header that rows follow is hard to beat
 			continue
 		}
-		names, penalty := t.headerCells(l.Text, s)
+		names, penalty := t.headerCells(l.Text, s, body-i <= 2)
 		if t.isRemark(l.Text, names, lines[i+1:], s) {
 			continue
 		}
@@ -73,10 +73,6 @@ func (t *draft) findHeading(lines []scan.Line, body int, s shape) heading {
 			best, cells = best-1, names
 		}
 	}
-	if at := t.namesAboveUnits(lines[:best], cells); at >= 0 {
-		cells, _ = t.Split(nil, lines[at].Text)
-		best = at
-	}
 	for ; best > 0; best-- {
 		upper, sure := t.rivalHeader(lines[best-1].Text, cells, s)
 		if upper != nil && !sure {
@@ -95,6 +91,9 @@ func (t *draft) findHeading(lines []scan.Line, body int, s shape) heading {
 	h.raw, h.shifted = texts(raw), len(cells) > 1 && cells[0] == nil && len(raw) == len(cells)-1
 	if best+1 < h.end {
 		units, _ := t.Split(nil, lines[best+1].Text)
+		if placed := t.linedUp(lines[best+1].Text); placed != nil && len(units) != t.Width {
+			units = placed
+		}
 		h.units = texts(units)
 	}
 	if best > 0 {

@@ -12,8 +12,10 @@ import (
 )
 
 // headerCells parts a line into one name a column, if any way of doing so
-// gives the right number. The penalty is for the liberties taken.
-func (t *draft) headerCells(text []byte, s shape) (names [][]byte, penalty float64) {
+// gives the right number. The penalty is for the liberties taken. Near the rows,
+// words may be parted by the columns that they stand over.
+func (t *draft) headerCells(text []byte, s shape, near bool) (names [][]byte, penalty float64) {
+	whole := text
 	if scan.IsComment(text) && !scan.HasPrefix(scan.TrimLeft(scan.TrimLeft(text)[1:]), string(t.Delimiter)) || scan.HasPrefix(text, "#\t") && t.Delimiter != '\t' {
 		if bare := scan.TrimLeft(bytes.TrimLeft(text, " #/%")); !scan.HasPrefix(text, "# ") || t.Delimiter != ' ' || len(syntax.SplitSpaces(nil, text)) != t.Width {
 			text, penalty = bare, 0.05
@@ -37,6 +39,9 @@ func (t *draft) headerCells(text []byte, s shape) (names [][]byte, penalty float
 		if n := syntax.FilledWidth(cells); n == t.Width || t.Delimiter != ' ' && len(cells) >= t.Width && n <= t.Width {
 			return cells, penalty
 		}
+	}
+	if names := t.linedUp(whole); near && len(names) > 2 && !slices.ContainsFunc(names[len(names)/2:], func(name []byte) bool { return name == nil }) {
+		return names, penalty + 0.1
 	}
 	for _, cells := range ways {
 		switch n := syntax.FilledWidth(cells); {

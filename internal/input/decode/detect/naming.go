@@ -8,6 +8,7 @@ import (
 	"github.com/lagtop/lagtop/internal/input/decode/rules"
 	"github.com/lagtop/lagtop/internal/input/decode/scan"
 	"github.com/lagtop/lagtop/internal/input/decode/syntax"
+	"github.com/lagtop/lagtop/internal/input/decode/vocab"
 )
 
 // qualify tells repeated names apart by the row of groups above them, in which
@@ -49,6 +50,34 @@ func distinguish(names []string) {
 			names[i] = fmt.Sprintf("%s (%d)", name, seen[name])
 		}
 		seen[names[i]]++
+	}
+}
+
+// renameByHeading looks above a header of units or types for the nearest line that gives each
+// channel a name of its own, over its column or over its clock's beside it.
+func (t *draft) renameByHeading(plan *rules.Plan, above []scan.Line) {
+	for i, name := range plan.Names[:t.Width] {
+		if plan.Roles[i] == rules.ValueRole && !vocab.NamesNothing(name, t.Header) {
+			return
+		}
+	}
+	for _, l := range slices.Backward(above[max(0, len(above)-4):]) {
+		cells, _ := t.Split(nil, l.Text)
+		names, seen := slices.Clone(plan.Names), map[string]bool{}
+		fits := len(cells) == len(t.Header) && len(cells) >= t.Width
+		for i := 1; i < t.Width && fits; i++ {
+			if cell := cells[i]; plan.Roles[i] == rules.ValueRole {
+				if len(cell) == 0 && plan.Roles[i-1] != rules.ValueRole {
+					cell = cells[i-1]
+				}
+				names[i] = string(cell)
+				fits, seen[names[i]] = syntax.IsText(cell) && !syntax.HoldsSetting(cell) && !vocab.NamesNothing(names[i], texts(cells)) && !seen[names[i]], true
+			}
+		}
+		if fits && len(seen) > 1 {
+			plan.Names = names
+			return
+		}
 	}
 }
 

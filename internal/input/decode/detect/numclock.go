@@ -29,6 +29,9 @@ var scaledUnit = regexp.MustCompile(`[(\[] *[x*×]? *\d[\d./eE^-]* *[a-zµ]*s`)
 func (p *planner) numericClock(i int, named bool) *candidate {
 	column := p.columns[i]
 	t, run := column.title, CourseOf(column.values)
+	if c := p.shortDate(i); c != nil {
+		return c
+	}
 	unit := t.Unit()
 	if given := vocab.TitleOf(column.unit).Unit(); given > 0 && len(vocab.TitleOf(column.unit)) == 1 {
 		unit = given
@@ -74,6 +77,25 @@ func (p *planner) numericClock(i int, named bool) *candidate {
 	}
 	p.chooseUnit(c, column, run, unit)
 	return c
+}
+
+// shortDate reads six digits as a date with a short year, if the next six are a time of day.
+func (p *planner) shortDate(i int) (best *candidate) {
+	if i+1 == len(p.columns) || len(p.columns[i].first()) != 6 || p.columns[i].marks.Whole < p.rows || len(p.columns[i+1].first()) < 6 || p.rows < 8 {
+		return nil
+	}
+	given, isGiven := p.options.order()
+	for _, order := range [...]stamp.Order{stamp.YearFirst, stamp.DayFirst, stamp.MonthFirst} {
+		date := rules.PartOf(layout.Column{Format: [...]string{"%d%m%y", "%m%d%y", "%y%m%d"}[order]}, i, 0)
+		switch c := p.try(&candidate{Clock: rules.Clock{Kind: sample.Calendar, Parts: []rules.Part{date, {Column: i + 1, Kind: rules.TimePart}}}}); {
+		case c.course.n < p.rows*99/100 || !c.course.oneWay() || c.course.even < 0.5 || isGiven && order != given:
+		case best == nil || c.course.path < best.course.path:
+			best = c
+		case c.course.path == best.course.path:
+			best.doubt = fmt.Sprintf("dates such as %q are read as %s; if that is wrong, give --date-order", p.columns[i].first(), best.Parts[0].Spelling)
+		}
+	}
+	return best
 }
 
 // risesBySender reports whether the column rises once rows are parted by some
@@ -141,7 +163,7 @@ func (p *planner) chooseUnit(c *candidate, column *column, run course, unit floa
 		}
 		first.Unit, c.assumed = 1, true
 		days := !run.whole && run.step <= 1 && (run.middle > 36500 && run.middle < 80000 || run.middle > 693000 && run.middle < 770000 || run.middle > 2.4e6 && run.middle < 2.5e6)
-		if run.whole && (run.step > 1 || run.low > 86400 || spreadsheet && run.middle > 36500 && run.middle < 55000) || days || strings.ContainsAny(column.name, "([") || column.unit != "" && scan.IsLetter(column.unit[0]) {
+		if run.step > 5 || run.whole && (run.step > 1 || run.low > 86400 || spreadsheet && run.middle > 36500 && run.middle < 55000) || days || strings.ContainsAny(column.name, "([") || column.unit != "" && scan.IsLetter(column.unit[0]) {
 			c.doubt = fmt.Sprintf("%q names no unit that lagtop knows, and is read as seconds; if that is wrong, give --time-unit", column.name)
 		}
 	}
@@ -182,7 +204,10 @@ func inWholeSeconds(c *column) bool {
 // measureUnit compares a counter with the logger's stamps or the times of
 // arrival, and returns 0 if they do not tell.
 func (p *planner) measureUnit(c *column) float64 {
-	references := [][]float64{p.arrivals}
+	references := [][]float64{p.arrivals, make([]float64, len(p.arrivals))}
+	for row := range p.arrivals {
+		references[1][row] = float64(row) * p.statedStep
+	}
 	for i, other := range p.columns {
 		if other.stamped() {
 			references = append(references, p.textClock(i).times)

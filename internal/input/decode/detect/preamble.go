@@ -2,6 +2,7 @@ package detect
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -17,77 +18,51 @@ import (
 
 // statedClock looks above a table for the time between its rows, which
 // oscilloscopes and LabVIEW give there in place of a column.
-func (t *draft) statedClock(above []scan.Line) rules.Clock {
-	var c rules.Clock
-	note := func(key string, value []byte) {
-		words := vocab.TitleOf(key)
-		cell := number.Read(value, number.Either)
-		if !cell.Kind.IsNumber() {
-			return
+func (t *draft) statedClock(above []scan.Line) (c rules.Clock, doubt string) {
+	firm := false // a bare "period" or "rate" yields to a key that speaks of samples
+	note := func(key string, value, beside []byte) {
+		words, cell := vocab.TitleOf(key), number.Read(bytes.Trim(value, " \t,;\""), number.Either)
+		unit := string(cell.Unit)
+		if n := len(words); n > 1 && (vocab.SecondsIn(words[n-1]) > 0 || vocab.Among(words[n-1], " hz khz mhz ")) {
+			words, unit = words[:n-1], cmp.Or(unit, string(syntax.LastWord([]byte(key))))
+		} else if unit == "" && number.IsUnit(beside) {
+			unit = string(beside)
 		}
-		unit := vocab.TitleOf(string(cell.Unit) + " ").Unit()
-		if n := len(words); n > 1 && (vocab.SecondsIn(words[n-1]) > 0 || words[n-1] == "hz") {
-			words, unit = words[:n-1], max(unit, vocab.SecondsIn(words[n-1]))
-		} else if n > 1 && (words[n-1] == "khz" || words[n-1] == "mhz" && strings.Contains(key, "MHz")) {
-			words, cell.Value = words[:n-1], cell.Value*map[string]float64{"khz": 1e3, "mhz": 1e6}[words[n-1]]
-		}
-		if unit == 0 {
-			unit = 1
-		}
-		switch {
-		case words.Is(" deltax deltat dt increment xincrement xinc sampleinterval samplinginterval sampleperiod samplingperiod timestep interval timeinterval timeincrement sampletime samplingtime scaninterval loginterval logginginterval "):
-			c.Step = cell.Value * unit
-		case words.Is(" samplerate samplingrate samplingfrequency samplefrequency scanrate updaterate datarate outputrate lograte loggingrate fs "):
-			if c.Step = 1 / cell.Value; len(cell.Unit) > 0 {
-				factor, _ := number.Convert(string(cell.Unit), "Hz")
-				c.Step /= factor
+		seconds := vocab.SecondsIn(strings.ToLower(unit))
+		hertz, _ := number.Convert(cmp.Or(strings.Replace(unit, "hz", "Hz", 1), "Hz"), "Hz")
+		switch sampling := words.Only(" sample sampling scan acquisition log logging frame data update output rate frequency freq interval period ") && len(words) > 1; {
+		case !cell.Kind.IsNumber():
+		case words.Is(vocab.StepWords) || sampling && (seconds > 0 || words.EndsIn(" interval period ")) || !firm && seconds > 0 && words.Is(" period step ts "):
+			if c.Step, firm, doubt = cell.Value*cmp.Or(seconds, 1), !words.Is(" period step ts "), ""; seconds == 0 && cell.Value > 1 {
+				doubt = fmt.Sprintf("the heading's %q names no unit, and is read as %v seconds between rows; if that is wrong, give --rate", key, cell.Value)
 			}
+		case words.Is(vocab.RateWords) || sampling && words.EndsIn(" rate frequency freq ") && (unit != "" || words.Has(" sample sampling ")) || !firm && unit != "" && hertz > 0 && words.Is(" rate "):
+			c.Step, firm, doubt = 1/cell.Value/hertz, len(words) > 1 || words[0] != "rate", ""
 		case words.Is(" x0 t0 start xorigin xzero "):
-			c.Offset = cell.Value * unit
+			c.Offset = cell.Value * cmp.Or(seconds, 1)
+		case words.Is(" frequency freq amplitude ") && !firm: // then the period is a signal's
+			c.Step, firm = 0, true
 		}
 	}
 	if n := len(above); n >= 2 {
 		if start, rate := t.repeatedNumber(above[n-2]), t.repeatedNumber(above[n-1]); syntax.EpochUnit(start) == 1 && rate > 0 {
-			return rules.Clock{Kind: sample.Calendar, Offset: start, Step: 1 / rate}
+			return rules.Clock{Kind: sample.Calendar, Offset: start, Step: 1 / rate}, ""
 		}
 	}
 	for _, l := range above {
 		text := bytes.TrimLeft(l.Text, "#/% ")
 		if cells, _ := t.Split(nil, text); syntax.FilledWidth(cells) > 1 {
-			note(string(cells[0]), cells[1])
+			note(string(cells[0]), cells[1], append(cells, nil)[2])
 		}
 		if at := bytes.IndexAny(text, ":="); at > 0 {
-			note(string(text[:at]), bytes.Trim(text[at+1:], " \t,;\""))
-		}
-	}
-	for at := 1; at < len(above); at++ { // beyond the columns, a scope puts each setting under its name
-		names, _ := t.Split(nil, above[at-1].Text)
-		values, _ := t.Split(nil, above[at].Text)
-		for i := t.Width; i < min(len(names), len(values)); i++ {
-			note(string(names[i]), values[i])
+			note(string(text[:at]), text[at+1:], nil)
 		}
 	}
 	if !(c.Step > 1e-15 && c.Step < 1e9) {
-		return rules.Clock{}
+		return rules.Clock{}, ""
 	}
 	c.Kind = sample.Elapsed
-	return c
-}
-
-// nameSideBySide names the columns of a Tektronix export, which has no header
-// and keeps its settings in columns beside each trace.
-func nameSideBySide(columns []*column) {
-	for i := 0; i+4 < len(columns); i++ {
-		keys, values := columns[i], columns[i+1]
-		if keys.name != "" || string(keys.first()) != "Record Length" {
-			continue
-		}
-		keys.extra, values.extra, columns[i+2].extra, columns[i+3].name = true, true, true, "time (s)"
-		if row := slices.IndexFunc(keys.cells, func(key []byte) bool { return string(key) == "Source" }); row >= 0 {
-			columns[i+4].name = string(values.cells[row])
-		}
-		keys.cells, values.cells = make([][]byte, len(keys.cells)), make([][]byte, len(keys.cells))
-	}
+	return c, doubt
 }
 
 // settingsAmong counts the lines with values, up to the first row. They

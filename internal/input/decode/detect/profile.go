@@ -27,7 +27,15 @@ func (e *Evidence) detectAs(profile *profiles.Profile) (*Finding, error) {
 	narrowed, o := *e, *e.Options
 	narrowed.Options, narrowed.profile, o.Format = &o, profile, profile.Syntax
 	if o.DateOrder = cmp.Or(o.DateOrder, profile.Clock.DateOrder); profile.Syntax != layout.Table {
-		return narrowed.recordLayout(syntax.Named(profile.Syntax), syntax.HabitsOf(profile.Habits))
+		habits := profile.Habits
+		for _, l := range slices.Concat(e.Lines, e.Later) {
+			if profile.Declares == nil {
+				break
+			} else if m := profile.Declares.FindSubmatch(l.Text); m != nil {
+				habits.Tables = append(habits.Tables, layout.Turn{Header: texts(syntax.TurnCells(habits.Separator[0], slices.Concat(m[1:]...))), Tagged: true})
+			}
+		}
+		return narrowed.recordLayout(syntax.Named(profile.Syntax), syntax.HabitsOf(habits))
 	} else if profile.Separator != "" {
 		l := profile.Layout
 		l.Columns, l.Encoding, l.Why = slices.Clone(l.Columns), o.Encoding, nil
@@ -51,15 +59,27 @@ func (e *Evidence) detectAs(profile *profiles.Profile) (*Finding, error) {
 	return found, err
 }
 
-// applyProfile gives columns what the profile says of those of their name.
+// applyProfile gives columns what the profile says of those of their name, or of their place.
 func (e *Evidence) applyProfile(columns []*column) {
-	for _, c := range columns {
-		if e.profile == nil {
-			return
+	p := e.profile
+	if p == nil {
+		return
+	}
+	var names [][][]byte
+	for _, l := range e.Lines {
+		if p.Names != nil {
+			names = append(names, p.Names.FindAllSubmatch(l.Text, -1)...)
 		}
-		at := slices.IndexFunc(e.profile.Columns, func(known layout.Column) bool { return cmp.Or(known.From, known.Name) == c.name })
-		if at >= 0 && (e.profile.Columns[at].Role != layout.Time || e.Options.TimeColumn == "") {
-			c.given, c.why = &e.profile.Columns[at], "so it is in "+e.profile.Name
+	}
+	for i, c := range columns {
+		at := slices.IndexFunc(p.Columns, func(known layout.Column) bool { return cmp.Or(known.From, known.Name) == c.name })
+		if p.Repeat {
+			if at = i % len(p.Columns); p.Columns[at].Role == layout.Channel && len(names) > 0 {
+				c.name, names = string(names[0][1]), names[1:]
+			}
+		}
+		if at >= 0 && (p.Columns[at].Role != layout.Time || e.Options.TimeColumn == "") {
+			c.given, c.why = &p.Columns[at], "so it is in "+p.Name
 		}
 	}
 }

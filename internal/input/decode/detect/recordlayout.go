@@ -1,7 +1,6 @@
 package detect
 
 import (
-	"math"
 	"slices"
 
 	"github.com/lagtop/lagtop/internal/input/decode/number"
@@ -118,9 +117,6 @@ func (e *Evidence) recordLayout(s *syntax.Syntax, known syntax.Habits) (*Finding
 	}
 	if parts := plan.Clock.Parts; len(parts) == 1 && (s.Prose || known.Dated || pl.columns[parts[0].Column].name == "bt") { // the time may have a line to itself, or be SenML's base
 		plan.Clock.Sparse = pl.columns[parts[0].Column].filled()*3 < pl.rows*2 || !s.Prose
-	}
-	if plan.Clock.Parts == nil && e.Options.TimeColumn == "" && len(pl.warnings) == 0 && math.IsNaN(e.Lines[0].Arrival) {
-		pl.warnOfUnreadTimes(e.Lines)
 	}
 	l := pl.describe(plan, s.Format)
 	l.Habits = known.Plain()

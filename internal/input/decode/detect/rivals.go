@@ -24,7 +24,7 @@ func isRule(cell string) bool {
 // rivalHeader returns the names on the line above a header if they are as good, and
 // whether they are surely the names, with units or the like below them.
 func (t *draft) rivalHeader(above []byte, lower [][]byte, s shape) (names [][]byte, sure bool) {
-	names, penalty := t.headerCells(above, s)
+	names, penalty := t.headerCells(above, s, false)
 	sorted := slices.Sorted(slices.Values(texts(names)))
 	if penalty > 0.05 || len(names) < 2 || syntax.FilledWidth(names) != syntax.FilledWidth(lower) || len(slices.Compact(sorted)) < syntax.FilledWidth(names) || syntax.IsKey(names[0]) ||
 		slices.ContainsFunc(names[1:syntax.FilledWidth(names)], func(name []byte) bool { return !syntax.IsText(name) || syntax.HoldsSetting(name) }) || slices.EqualFunc(names, lower, bytes.Equal) {
@@ -53,22 +53,6 @@ func namesClock(cell []byte) bool {
 	return vocab.TitleOf(string(cell)).NamesClock() && !looksLikeUnit(cell)
 }
 
-// namesAboveUnits returns the line, of the three above a row of units, that gives each
-// column a name of its own and leaves the clock's blank, or -1.
-func (t *draft) namesAboveUnits(above []scan.Line, units [][]byte) int {
-	if len(units) < 2 || !looksLikeUnit(units[0]) || slices.ContainsFunc(units[1:], func(cell []byte) bool { return !number.IsUnit(cell) }) {
-		return -1
-	}
-	for at := len(above) - 1; at >= max(0, len(above)-3); at-- {
-		cells, _ := t.Split(nil, above[at].Text)
-		if len(cells) == len(units) && len(cells[0]) == 0 && !slices.ContainsFunc(cells[1:], func(cell []byte) bool { return !syntax.IsText(cell) }) &&
-			len(slices.Compact(slices.Sorted(slices.Values(texts(cells))))) == len(cells) {
-			return at
-		}
-	}
-	return -1
-}
-
 func looksLikeUnit(cell []byte) bool {
 	word := strings.ToLower(string(cell))
 	return len(cell) > 1 && (number.IsUnit(cell) || word == "utc" || cell[0] == '(' || cell[0] == '[' || strings.HasPrefix(word, "deg") ||
@@ -89,17 +73,12 @@ func (t *draft) beginsWith(first vocab.Title, s shape) bool {
 
 // doubtWidth speaks up when the header and the rows do not have the same number of cells.
 func (e *Evidence) doubtWidth(p *planner, t *draft, h heading, s shape, cells int) {
-	if len(e.Options.Names) > 0 {
+	if len(e.Options.Names) > 0 || p.columns[t.Width-1].given != nil {
 		return
 	}
 	named := syntax.FilledWidth(rules.ToCells(h.names))
 	unnamed := slices.ContainsFunc(p.columns[min(len(h.names), t.Width):t.Width], (*column).numeric)
 	switch {
-	case h.names == nil && h.end > 0:
-		above, _ := t.Split(nil, e.Lines[h.end-1].Text)
-		if n := syntax.FilledWidth(above); n > 1 && n != t.Width && syntax.Explain(above) == 0 && (t.Delimiter != ' ' || slices.ContainsFunc(above, func(cell []byte) bool { return vocab.TitleOf(string(cell)).NamesClock() })) {
-			p.doubt("line %d has %d names but the rows have %d cells, so the columns are numbered; check for commas within numbers, or give --names", e.Lines[h.end-1].Number, n, t.Width)
-		}
 	case h.names == nil:
 	case t.Grouped > 0:
 		p.doubt("some rows have more cells than the header, and their commas before three digits are read as thousands marks; if that is wrong, say so with --layout")

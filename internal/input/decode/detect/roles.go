@@ -3,7 +3,6 @@ package detect
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/lagtop/lagtop/internal/input/decode/layout"
 	"github.com/lagtop/lagtop/internal/input/decode/number"
@@ -34,6 +33,7 @@ type planner struct {
 	timely     []bool       // by column: it tells the time
 	statedStep float64      // the time between rows, if the heading gives it
 	orderWhy   string       // the reason for the order of dates, if they need one
+	assumed    bool         // nothing gives the clock's unit
 	warnings   []string
 }
 
@@ -50,6 +50,7 @@ func (p *planner) plan() (rules.Plan, error) {
 		p.warnings = append(p.warnings, chosen.doubt)
 	}
 	out := rules.Plan{Clock: chosen.Clock}
+	p.assumed = chosen.assumed && chosen.doubt == ""
 	for i, c := range p.columns {
 		out.Names, out.Styles = append(out.Names, c.name), append(out.Styles, c.style)
 		role, why := p.roleOf(i)
@@ -65,10 +66,6 @@ func (p *planner) plan() (rules.Plan, error) {
 	p.findSenders(&out, chosen.times)
 	out.Held = out.Held || p.logsEdges(&out, chosen.course)
 	p.judgeCourse(&out, chosen)
-	if p.options.TimeColumn == "" {
-		p.warnOfMissedClock(&out, chosen)
-	}
-	p.warnOfEnds(&out)
 	p.warnOfOwnClocks(chosen)
 	return out, nil
 }
@@ -130,7 +127,7 @@ func (p *planner) logsEdges(out *rules.Plan, times course) bool {
 func (p *planner) numbersRows(i int) bool {
 	c := p.columns[i]
 	unnamed := p.table && i == 0 && (c.name == "#" || c.name == "X" || c.name == "...1" || c.name == "" && len(p.columns) > 1 && p.columns[1].name != "")
-	named := c.title.Is(vocab.CounterWords) || strings.EqualFold(c.unit, "sequence")
+	named := c.title.Is(vocab.CounterWords)
 	// Loggers number their rows before the time, under any name or none.
 	beforeTime := p.table && i == 0 && len(p.timely) > 1 && p.timely[1]
 	hinted := beforeTime || c.title.Only(vocab.CounterWords+"loop data point pt ndx nseq ") && !c.title.Is(" loop data ")
@@ -143,7 +140,7 @@ func (p *planner) numbersRows(i int) bool {
 		return false
 	case !unnamed && !named:
 		return run.n >= 8 && run.rising() && run.restless() && run.even > 0.9 && (run.step == 1 || c.title.Only(vocab.CounterWords+"loop ") && c.title.Has(" iteration sample record scan frame seq sequence "))
-	case unnamed && c.name != "X", c.title.Is(" index seq sample record rownames unnamed0 ") && run.n < 3:
+	case unnamed && c.name != "X" && (run.Moves() > 0 || run.n < 3), c.title.Is(" index seq sample record rownames unnamed0 ") && run.n < 3:
 		return true
 	case c.title.Is(" sample ") && i == 0:
 		return run.rising()

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lagtop/lagtop/internal/input/decode/number"
 	"github.com/lagtop/lagtop/internal/input/decode/rules"
 	"github.com/lagtop/lagtop/internal/input/decode/syntax"
 	"github.com/lagtop/lagtop/internal/input/decode/vocab"
@@ -31,6 +32,10 @@ func (p *planner) findSenders(out *rules.Plan, times []float64) {
 			}
 			tag := c.extra && c.name == syntax.TagKey
 			named := tag || c.title.Is(vocab.SenderWords) || lone && !c.numeric() && c.title.Is(vocab.NameWords+"n ")
+			// The word that begins each row of one number is its name, even if the sample shows no other.
+			if lone && c.name == "" && i == 0 && values[0] == 1 && c.texts == p.rows && c.distinct() == 1 && p.usual == number.Point && !syntax.IsKey(c.first()) {
+				named, long = true, true
+			}
 			if named != byName || len(out.Senders) == 4 {
 				continue
 			}
@@ -58,9 +63,6 @@ func (p *planner) findSenders(out *rules.Plan, times []float64) {
 				keys[row] += string(cell) + "\x00"
 			}
 		}
-	}
-	if !varies {
-		p.warnOfRounds(values)
 	}
 	slices.Sort(out.Senders)
 	if out.Long = lone && varies; out.Long {
@@ -96,7 +98,8 @@ type recurrence struct {
 	// clashes counts rows that repeat a time of their sender's, and
 	// left those that still do once this column is a sender too.
 	clashes, left int
-	rewinds       int  // switches at which time goes back
+	rewinds       int // switches at which time goes back
+	untimed       bool
 	jumps         bool // the readings carry on from its value's last row, not from the row before
 }
 
@@ -152,7 +155,7 @@ func recurrenceOf(c *column, keys []string, times []float64, leading int) recurr
 	if start.rows > 0 {
 		r.cyclic = max(r.cyclic, start.cyclic*r.rows/start.rows)
 	}
-	r.distinct = len(seen)
+	r.distinct, r.untimed = len(seen), times == nil
 	return r
 }
 
@@ -192,8 +195,9 @@ func (p *planner) partsRows(c *column, r recurrence, named, lone, leading bool) 
 	case r.clashes*5 >= r.rows && r.left*10 <= r.clashes:
 		return recurs || !c.numeric() && r.clashes*10 >= r.rows*9 && lone
 	}
-	grouped := r.rewinds == r.switches && r.switches == r.distinct-1
 	remark := c.title.Has(vocab.RemarkWords)
+	// Without times, nothing but the name in each row says where one series ends.
+	grouped := r.switches == r.distinct-1 && (r.rewinds == r.switches || r.untimed && lone && !remark && !c.numeric())
 	interleaved := !c.numeric() && r.switches*2 > r.rows && (leading && !remark && (lone || c.name == "") || c.title.Is(vocab.NameWords) || c.title.NamesIdentifier())
 	// Senders may write in batches, or at unequal rates.
 	comesBack := r.switches > r.distinct && r.recurring > 1 && !remark && (!c.numeric() || c.title.NamesIdentifier())

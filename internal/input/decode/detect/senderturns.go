@@ -3,8 +3,6 @@ package detect
 import (
 	"cmp"
 	"math"
-	"slices"
-	"strings"
 
 	"github.com/lagtop/lagtop/internal/input/decode/syntax"
 	"github.com/lagtop/lagtop/internal/input/decode/vocab"
@@ -76,37 +74,4 @@ func (p *planner) takesTurns(i int, keys []string, channels []int, times []float
 	}
 	p.doubt("the readings jump whenever %q changes; if it numbers their senders, make it a key with --layout", cmp.Or(c.name, syntax.ColumnName(i)))
 	return false
-}
-
-// warnOfRounds speaks up when a channel is far closer to its value a few rows ago than
-// to the last, as it is when senders take turns and nothing names them.
-func (p *planner) warnOfRounds(channels []int) {
-	rows := min(p.rows, len(p.arrivals))
-	if rows < 32 || len(channels) > 8 || slices.ContainsFunc(p.warnings, func(w string) bool { return strings.Contains(w, "senders") }) {
-		return
-	}
-	for _, i := range channels {
-		values := p.columns[i].values
-		travel := func(gap int) (sum float64) {
-			for row := 8; row < rows; row++ {
-				sum += math.Abs(values[row] - values[row-gap])
-			}
-			return sum
-		}
-		keepsOrder := func(round int) bool {
-			crossings := 0
-			for row := round + 1; row < rows; row++ {
-				if (values[row] > values[row-1]) != (values[row-round] > values[row-round-1]) {
-					crossings++
-				}
-			}
-			return crossings*100 <= rows
-		}
-		for round := 2; round <= 8; round++ {
-			if far := travel(round); far > 0 && 5*far < travel(1) && keepsOrder(round) && p.columns[i].dressed == 0 && p.columns[i].distinct() > 8 {
-				p.doubt("%q nearly repeats itself every %d rows; if those are different sensors, they need a column that names them, made a key with --layout", cmp.Or(p.columns[i].name, syntax.ColumnName(i)), round)
-				return
-			}
-		}
-	}
 }

@@ -18,6 +18,8 @@ type draft struct {
 	rules.Table
 	numbered bool    // the first column counts the rows
 	rising   [2]bool // the first columns are numbers that rise
+	edges    []int   // where the columns end, if spaces line them up
+	margin   int     // where a prefix ends
 	points   bool    // cells have decimal points, so no decimal comma has parted them
 }
 
@@ -26,16 +28,15 @@ type draft struct {
 func (e *Evidence) tableLayout(d syntax.Dialect) (*Finding, error) {
 	d.Grouped = e.groupedWidth(d)
 	t := &draft{Table: rules.Table{Dialect: d}}
-	var rows [][][]byte
-	for _, l := range e.Lines {
-		if cells, _ := t.Split(nil, l.Text); syntax.Explain(cells) > 0 && !scan.IsComment(l.Text) {
-			rows = append(rows, cells)
-		}
-	}
-	if rows = withoutSettings(rows); len(rows) < e.Least || e.isHexDump(d) {
+	rows := t.rowsOf(e.Lines)
+	if len(rows) < e.Least || e.isHexDump(d) {
 		return nil, nil
 	}
-	if rows = t.measure(rows); t.Width > scan.MaxChannels {
+	if rows = t.measure(rows); t.Delimiter == ' ' && t.lineUp(slices.Concat(e.Lines, e.Later)) {
+		t.Edges = t.edges
+		rows = t.measure(t.rowsOf(e.Lines))
+	}
+	if t.Width > scan.MaxChannels {
 		return nil, fmt.Errorf("the table has more than %d columns; lagtop wants a row for each time and a column for each channel", scan.MaxChannels)
 	}
 	s := shapeOf(rows, t.Width)
@@ -45,17 +46,16 @@ func (e *Evidence) tableLayout(d syntax.Dialect) (*Finding, error) {
 	}
 	h := t.findHeading(e.Lines, body, s)
 	e.passStartAndRate(t, &h)
-	// The header may name columns that are empty so far, but not a scope's
-	// settings, whose values stand in the row of units.
+	// The header may name columns that are empty so far.
 	named := syntax.FilledWidth(rules.ToCells(h.names))
-	if t.Header = h.raw; named > t.Width && (len(rows[0]) >= named || t.Delimiter != ' ' && syntax.Explain(rules.ToCells(h.units)) == 0) {
+	if t.Header = h.raw; named > t.Width && (len(rows[0]) >= named || t.Delimiter != ' ') {
 		t.Width = min(named, scan.MaxChannels)
 	}
 	p := e.sampleColumns(t, h, s)
 	if e.Ended && t.Header == nil && t.Width > 64 && t.Width > 10*p.rows && !e.Options.Forced() {
 		return nil, fmt.Errorf("the table has %s of %d cells; lagtop wants a row for each time and a column for each channel, so transpose it", text.Count(p.rows, "row"), t.Width)
 	}
-	nameSideBySide(p.columns)
+	e.applyProfile(p.columns)
 	if p.rows == 0 || e.tooSoon(p, t) {
 		return nil, nil
 	}
@@ -66,7 +66,6 @@ func (e *Evidence) tableLayout(d syntax.Dialect) (*Finding, error) {
 		}
 		given = nil
 	}
-	e.applyProfile(p.columns)
 	for _, c := range p.columns {
 		c.examine()
 	}
@@ -74,7 +73,7 @@ func (e *Evidence) tableLayout(d syntax.Dialect) (*Finding, error) {
 		e.garbled = true
 		return nil, nil
 	}
-	stated := t.statedClock(e.Lines[:h.end])
+	stated, doubt := t.statedClock(e.Lines[:h.end])
 	p.statedStep = stated.Step
 	plan, err := p.plan()
 	if err != nil {
@@ -84,16 +83,18 @@ func (e *Evidence) tableLayout(d syntax.Dialect) (*Finding, error) {
 		return nil, nil
 	}
 	if plan.Clock.Parts == nil && !strings.EqualFold(e.Options.TimeColumn, "none") {
-		if plan.Clock = stated; stated.Step == 0 && len(p.warnings) == 0 {
-			p.warnOfUnreadRate(e.Lines[:max(0, h.end-1)])
+		if plan.Clock = stated; doubt != "" {
+			p.doubt("%s", doubt)
 		}
 	}
+	t.renameByHeading(&plan, e.Lines[:h.at])
 	t.nameColumns(&plan, p, given)
 	p.warnings = append(p.warnings, h.doubts...)
 	e.doubtWidth(p, t, h, s, len(rows[0]))
 	l := p.describe(plan, layout.Table)
 	e.describeTable(l, t, h, s)
 	found := e.conclude(l)
+	found.Assumed = p.assumed
 	if found.Start = h.end; h.names != nil {
 		found.Header = e.Lines[h.at].Number
 	}
@@ -111,6 +112,7 @@ func (e *Evidence) tableLayout(d syntax.Dialect) (*Finding, error) {
 // describeTable adds the dialect and the heading to a layout.
 func (e *Evidence) describeTable(l *layout.Layout, t *draft, h heading, s shape) {
 	l.Separator, l.Prefixed, l.Signs, l.Grouped, l.Header = string(rune(t.Delimiter)), t.Prefixed, t.Signs, t.Grouped > 0, t.Header
+	l.Edges = t.Edges
 	fitting := 0
 	for _, row := range e.Lines[h.end:] {
 		if cells, _ := t.Split(nil, row.Text); t.Holds(cells) {

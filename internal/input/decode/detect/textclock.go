@@ -188,31 +188,57 @@ func (p *planner) extend(c *candidate) *candidate {
 	if kind := c.Parts[0].Kind; kind == rules.TextPart || kind == rules.PackedPart {
 		p.addTimeOfDay(c)
 	}
-	p.try(c)
-	for i := c.Parts[len(c.Parts)-1].Column + 1; i < len(p.columns) && p.columns[i].numeric(); i++ {
-		column := p.columns[i]
-		unit := column.title.Unit()
-		if column.title.Is(" hh uur hora heure stunde he hourending ") {
-			unit = 3600
+	p.addMeridiem(p.try(c))
+	for i := 0; i < len(p.columns) && len(c.Parts) < 8; i++ {
+		if finer := p.addCount(c, i); finer != nil {
+			c, i = p.addMeridiem(finer), -1
 		}
-		if unit == 0 || len(column.title) > 1 && !column.title.Only(vocab.TimeWords+vocab.TimeQualifiers) {
-			break
-		}
-		finer := *c
-		finer.Parts = append(slices.Clone(c.Parts), rules.Part{Column: i, Kind: rules.CountPart, Unit: unit, Style: column.style})
-		span := 1.0
-		if unit >= 1 {
-			span = map[float64]float64{1: 60, 60: 3600, 3600: 86400}[unit]
-		}
-		if p.try(&finer); !CourseOf(column.values).within(0, span/unit) || finer.course.Moves() <= c.course.Moves() && unit > 1e-9 || !finer.course.oneWay() {
-			break
-		}
-		c = &finer
 	}
 	if c.Sparse { // for ranking, the rows between dates count
 		c.course.n, c.course.Rises = p.rows, p.rows-1
 	}
 	return c
+}
+
+// addCount returns a clock with one more column, if that counts the parts of its steps.
+// Its name may say so, or else it must tell far more rows apart and keep their order.
+func (p *planner) addCount(c *candidate, i int) *candidate {
+	column, last := p.columns[i], c.Parts[len(c.Parts)-1]
+	t, before, next := column.title, p.columns[last.Column].title, i == last.Column+1
+	unit := t.Unit()
+	if t.Is(" hh uur hora heure stunde he hourending ") {
+		unit = 3600
+	} else if len(t) > 2 && t.EndsIn(" day midnight ") {
+		unit = t[:len(t)-1].Unit()
+	}
+	twin := unit > 0 && unit < 1 && len(t) > 1 && len(t) == len(before) && slices.Equal(t[:len(t)-1], before[:len(t)-1])
+	named := unit > 0 && next && (len(t) == 1 || t.Only(vocab.TimeWords+vocab.TimeQualifiers))
+	if !column.numeric() || !twin && !named && c.course.restless() || !c.course.whole || slices.ContainsFunc(c.Parts, func(q rules.Part) bool { return q.Column == i }) {
+		return nil
+	}
+	run, span := CourseOf(column.values), 86400.0 // of which all the times so far are multiples
+	for _, shorter := range [...]float64{3600, 60, 1} {
+		if slices.ContainsFunc(c.times, func(at float64) bool { return math.Abs(math.Mod(at-c.course.low, span)) > 0 }) || c.course.Moves() == 0 && (!named || shorter > unit) {
+			span = shorter
+		}
+	}
+	for _, u := range [...]float64{3600, 60, 1, 1e-3, 1e-6, 1e-9} { // so many values, or from 0 and so placed, are no senders' numbers
+		if !twin && (unit == 0 || unit >= span) && run.high*u >= span/2 && run.high*u <= span && (run.high >= 500 || !run.whole || next && run.low == 0 && u >= 1) {
+			unit = u
+		}
+	}
+	if unit == 0 || run.low < 0 || run.high*unit > span || named && unit < 1 && run.high*unit > 1 {
+		return nil
+	}
+	finer := *c
+	finer.Parts = append(slices.Clone(c.Parts), rules.Part{Column: i, Kind: rules.CountPart, Unit: unit, Style: column.style})
+	was, now := c.course, p.try(&finer).course
+	proven := now.n >= was.n && (now.Falls <= was.Falls && 2*now.Rises > 3*was.Rises || now.Rises <= was.Rises && 2*now.Falls > 3*was.Falls) &&
+		(t.Unit() > 0 || was.Moves() >= 3 && column.distinct() >= 8 || (was.Moves() >= 3 || next) && now.even > 0.8)
+	if twin && now.n == was.n || proven || named && now.oneWay() && (now.Moves() > was.Moves() || unit == 1e-9) {
+		return &finer
+	}
+	return nil
 }
 
 // addMeridiem joins a clock to the column after it, if that holds only AM and PM.

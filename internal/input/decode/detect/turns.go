@@ -103,7 +103,8 @@ func (e *Evidence) tablesPartedBy(delimiter byte) (tables []layout.Turn) {
 		}
 	}
 	c.turns = slices.DeleteFunc(c.turns, func(t *turn) bool { return t.rows == 0 })
-	if !c.convinces(e.Sight == Glimpse && delimiter == ' ') {
+	dated := len(c.turns) == 1 && len(c.turns[0].blocks) >= 3 && c.strays*2 < c.rows && e.datesBlocks() // one table, printed again below each stamp
+	if !dated && !c.convinces(e.Sight == Glimpse && delimiter == ' ') {
 		return nil
 	}
 	for i, t := range c.turns {

@@ -19,15 +19,14 @@ func (p *planner) markTwins(chosen *candidate) {
 		}
 		named := c.title.Has(vocab.TimeWords) || c.title.Unit() > 0
 		nameless := c.name == "" && syntax.EpochUnit(CourseOf(c.values).middle) > 0
-		p.timely[i] = (named || nameless) && keepsPace(c.values, chosen.times) || chosen.Kind == sample.Calendar && c.title.Is(" doy dayofyear yday ")
+		p.timely[i] = (named || nameless) && (keepsPace(c.values, chosen.times, min(max(p.rows/8, 1), 32)) || keepsPace(c.values, chosen.times, 1)) || chosen.Kind == sample.Calendar && c.title.Is(" doy dayofyear yday ")
 	}
 }
 
 // keepsPace reports whether values count the given times in some unit.
 // It compares over stretches, as either may be the coarser, and allows for a
 // count that starts again now and then.
-func keepsPace(values, times []float64) bool {
-	stretch := min(max(len(times)/8, 1), 32)
+func keepsPace(values, times []float64, stretch int) bool {
 	for _, unit := range [...]float64{1e-9, 1e-6, 1e-3, 1, 60, 3600, 86400} {
 		agree, tried := 0, 0
 		for row := stretch; row < len(times); row++ {

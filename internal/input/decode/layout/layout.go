@@ -19,6 +19,7 @@ type Layout struct {
 	Grouped   bool     `toml:"bare_thousands" doc:"a comma before three digits is no separator, in a row with too many cells"`
 	Flow      bool     `toml:"flow" doc:"each cell is the next sample of the one column"`
 	Least     int      `toml:"least_cells" doc:"a row with fewer is torn"`
+	Edges     []int    `toml:"edges" doc:"the cells of a short row are placed by these, the bytes at which the columns end"`
 	Header    []string `toml:"header" doc:"the rows come below this line"`
 	Skip      int      `toml:"skip" doc:"lines before the rows, below the header if there is one; blank lines and rules do not count"`
 	Heading   []string `toml:"heading" doc:"lines that may come again with the header"`

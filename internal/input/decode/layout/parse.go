@@ -57,6 +57,8 @@ func (l *Layout) Validate() error {
 		return errors.New("step is for rows with no column of time")
 	case l.Habits.Tables != nil && (l.Habits.Separator == "" || slices.ContainsFunc(l.Habits.Tables, func(t Turn) bool { return len(t.Header) == 0 })):
 		return errors.New("tables that take turns need a separator, and a header each")
+	case l.Edges != nil && (l.Separator != " " || !slices.IsSorted(l.Edges)):
+		return errors.New("edges must rise, and are for a separator of spaces")
 	case l.Flow && len(l.Columns) != 1:
 		return errors.New("flow is for one column")
 	}

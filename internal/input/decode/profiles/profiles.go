@@ -20,6 +20,12 @@ type Profile struct {
 	Name string `toml:"name"`
 	// Match finds the maker's mark in one of the first lines.
 	Match *regexp.Regexp `toml:"match"`
+	// Repeat says that the columns apply by place, again for each trace, and the
+	// matches of Names then name the channels.
+	Repeat bool           `toml:"repeat"`
+	Names  *regexp.Regexp `toml:"names"`
+	// Declares finds a line whose groups, joined, are the header of one of several tables.
+	Declares *regexp.Regexp `toml:"declares"`
 	layout.Layout
 	Samples []Sample `toml:"sample"`
 }

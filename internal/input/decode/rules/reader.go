@@ -65,7 +65,7 @@ func (r *Reader) setTable(width int) {
 	l := r.Layout
 	r.Table = &Table{
 		Dialect: syntax.Dialect{Delimiter: l.Separator[0], Prefixed: l.Prefixed, Signs: l.Signs},
-		Least:   min(cmp.Or(l.Least, width), width), Width: width, Header: l.Header, Heading: l.Heading, Flow: l.Flow,
+		Least:   min(cmp.Or(l.Least, width), width), Width: width, Header: l.Header, Heading: l.Heading, Flow: l.Flow, Edges: l.Edges,
 		Noted: slices.ContainsFunc(r.Notes, func(note *regexp.Regexp) bool { return note.SubexpIndex("block") > 0 }),
 	}
 	if r.Format = r.Table.format(); l.Grouped {

@@ -17,6 +17,7 @@ type Table struct {
 	Least, Width int
 	Header       []string // nil if there is none
 	Heading      []string // the lines round it, which may come again with it
+	Edges        []int    // where the columns end, if a row may have gaps
 	Flow         bool     // each cell is the next sample
 	Noted        bool     // notes name the blocks, and captions do not
 	// Channels gives each column's channel, or -1, in a table without senders.
@@ -31,6 +32,17 @@ func (t *Table) format() string {
 		}
 	}
 	return "table"
+}
+
+// Split is the dialect's, with an empty cell for each gap in a row.
+func (t *Table) Split(cells [][]byte, text []byte) ([][]byte, syntax.Lead) {
+	cells, lead := t.Dialect.Split(cells, text)
+	if len(cells) < len(t.Edges) {
+		if placed, joined := syntax.Place(cells, text, t.Edges); !joined {
+			return placed, lead
+		}
+	}
+	return cells, lead
 }
 
 // Covers reports whether another table is more of this one.

@@ -87,3 +87,11 @@ func Clip(text []byte, n int) []byte {
 	}
 	return text[:n]
 }
+
+// Offset returns where a part begins in the text that it was cut from, or -1 for a copy.
+func Offset(text, part []byte) int {
+	if at := cap(text) - cap(part); len(part) > 0 && at >= 0 && at < len(text) && &text[at] == &part[0] {
+		return at
+	}
+	return -1
+}

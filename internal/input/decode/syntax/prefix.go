@@ -67,9 +67,12 @@ func (p *Lead) cutStamp(text []byte) ([]byte, bool) {
 }
 
 // CutFirstCell removes a time that is the first cell of a line whose others are
-// labelled: "10:15:30,a=1" or "1500 ms: a=1".
+// labelled: "10:15:30,a=1", "1500 ms: a=1" or "+0.499 a=1".
 func (p *Lead) CutFirstCell(text []byte) []byte {
-	if len(text) == 0 || !scan.IsDigit(text[0]) {
+	if word, rest := scan.CutWord(text); scan.HasPrefix(word, "+") && IsFraction(bytes.TrimSuffix(word, []byte("s"))) && len(rest) > 0 && scan.IsLetter(rest[0]) && !BeginsPart(rest) && IndexJoint(rest) > 0 {
+		p.Stamp, p.Title = word, "time (s)"
+		return rest
+	} else if len(text) == 0 || !scan.IsDigit(text[0]) {
 		return text
 	}
 	if _, n := number.Scan(text, '.'); scan.HasPrefix(scan.TrimLeft(text[n:]), "ms") {

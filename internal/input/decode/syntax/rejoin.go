@@ -46,3 +46,17 @@ func Regroup(cells [][]byte, width int) [][]byte {
 	}
 	return cells
 }
+
+// Place gives each word of a line to the column that has its middle, and reports
+// whether any column got several.
+func Place(words [][]byte, line []byte, edges []int) (cells [][]byte, joined bool) {
+	cells = make([][]byte, len(edges))
+	for _, word := range words {
+		i, _ := slices.BinarySearch(edges, scan.Offset(line, word)+(len(word)+1)/2)
+		if i = min(i, len(edges)-1); cells[i] != nil {
+			word, joined = slices.Concat(cells[i], []byte(" "), word), true
+		}
+		cells[i] = word
+	}
+	return cells, joined
+}

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/lagtop/lagtop/internal/input/decode/number"
 	"github.com/lagtop/lagtop/internal/input/decode/scan"
 )
 
@@ -61,6 +62,10 @@ const (
 		"gps header field unit value fract fractional s sec secs second seconds ms msec milliseconds us µs μs usec microseconds ns nsec nsecs nanosec nanoseconds usecs msecs min minutes h hr hours d days "
 	CounterWords = " index idx i n no nr num number row rownames record rec recno recnum seq sequence seqno icmpseq sample samples sampleno samplenumber sampleindex " +
 		"scan frame packet pkt line step tick ticks iteration iter epoch obs count counter cnt fcnt entryid unnamed0 序号 "
+	// StepWords and RateWords name the time between rows, and its inverse.
+	StepWords = " deltax deltat dt increment xincrement xinc sampleinterval samplinginterval sampleperiod samplingperiod timestep interval timeinterval " +
+		"timeincrement sampletime samplingtime scaninterval loginterval logginginterval "
+	RateWords = " samplerate samplingrate samplingfrequency samplefrequency scanrate updaterate datarate outputrate lograte loggingrate fs "
 	// SenderWords name a column that says whose values a row holds.
 	SenderWords = " id device dev devid deviceid devicename sensor sensorid sensorname entity entityid station stationid node nodeid " +
 		"model channel chan ch topic host hostname mac addr address serial serialnumber sn eui deveui friendlyname " +
@@ -154,4 +159,19 @@ func CutKey(dst, text []byte) (key, value []byte) {
 func NamesCoordinate(name string) bool {
 	t := TitleOf(name)
 	return t.Has(" lat latitude lon lng longitude breitengrad längengrad latitud longitud ") || t.Only(" long gps pos position deg breite länge ")
+}
+
+// NamesNothing reports whether a name tells only a column's place or type, or is from
+// a header that is mostly units.
+func NamesNothing(name string, header []string) bool {
+	t, units, long := TitleOf(name), 0, false
+	for _, cell := range header[:min(len(header), 16)] {
+		if number.IsUnit([]byte(strings.Trim(cell, "[]()"))) {
+			units, long = units+1, long || len(cell) > 1
+		} else if TitleOf(cell).NamesClock() {
+			units = -len(header)
+		}
+	}
+	return len(t) == 1 && (t[0] != "col" && strings.TrimRight(t[0], "0123456789") == "col" || t.Is(" value values val data real float double int analog avg mean ")) ||
+		long && units*2 >= min(len(header), 16) && slices.Contains(header, name)
 }

@@ -1,0 +1,83 @@
+// Package audit holds a layout, and the rows that it yields, against the lines that
+// they came from. It knows nothing of how the layout was guessed, and asks only what
+// is left unexplained: text that changes and became nothing (leftovers.go), channels
+// that do not behave as one series of readings (channels.go), and a heading whose
+// words were not used (heading.go). Each doubt names what settles it.
+package audit
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/lagtop/lagtop/internal/input/decode/layout"
+	"github.com/lagtop/lagtop/internal/input/decode/scan"
+)
+
+// Sample is a stream's lines as they were read.
+type Sample struct {
+	Layout   *layout.Layout
+	Heading  []scan.Line // above the rows
+	Header   int64       // the number of its line
+	Records  []Record
+	Channels []string
+	Whole    bool // the last record is the stream's
+	Prose    bool // a line may have more in it than its cells
+	// Timed says that the user has settled the time, and Named the names.
+	Timed, Named bool
+	Assumed      bool // nothing gave the clock's unit
+}
+
+// Record is a line, or a part of one, and what became of it.
+type Record struct {
+	Line     scan.Line
+	Cells    []Cell
+	Time     float64 // or NaN
+	Channels []int32
+	Values   []float64
+}
+
+// Cell is text that the reader took from a line.
+type Cell struct {
+	Name string
+	Text []byte
+	Role layout.Role
+}
+
+// least is how many values show a habit.
+const least = 16
+
+type audit struct {
+	*Sample
+	channels  []*series
+	leftovers []*leftover
+	clockless bool
+	doubts    []string
+}
+
+// Doubts returns what the layout leaves unexplained.
+func (s *Sample) Doubts() []string {
+	a := &audit{Sample: s, channels: s.series(), leftovers: s.leftovers()}
+	a.clockless = !slices.ContainsFunc(s.Records, func(r Record) bool { return !math.IsNaN(r.Time) })
+	a.tell(a.lostNames, a.shiftedNames)
+	a.tell(a.unreadTime, a.counters, a.unusedStep)
+	a.tell(a.doubtfulUnit)
+	a.tell(a.unusedKey, a.repeatedTimes, a.interleaved, a.wrapped)
+	a.tell(a.unreadNumbers)
+	a.tell(a.unusedSigns, a.mixedUnits, a.splitNumbers)
+	a.tell(a.strayEnds)
+	return a.doubts
+}
+
+// tell gives the first doubt of several that would be signs of one fault.
+func (a *audit) tell(checks ...func() string) {
+	for _, check := range checks {
+		if doubt := check(); doubt != "" {
+			a.doubts = append(a.doubts, doubt)
+			return
+		}
+	}
+}
+
+// quote makes text of the user's fit for a message.
+func quote[T string | []byte](text T) string { return fmt.Sprintf("%q", scan.Clip([]byte(text), 40)) }

@@ -1,0 +1,86 @@
+package audit
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/lagtop/lagtop/internal/input/decode/layout"
+	"github.com/lagtop/lagtop/internal/input/decode/number"
+	"github.com/lagtop/lagtop/internal/input/decode/vocab"
+)
+
+// unusedSigns tells of a sign, a hemisphere or a unit that changes among a channel's rows.
+func (a *audit) unusedSigns() string {
+	for _, l := range a.leftovers {
+		if slices.ContainsFunc(a.Layout.Columns, func(c layout.Column) bool { return c.UnitBeside }) || len(distinct(l.present)) > 8 {
+			continue
+		}
+		for _, c := range a.channels[:min(len(a.channels), 16)] {
+			var words []string
+			for _, i := range c.records {
+				words = append(words, l.texts[i])
+			}
+			words = slices.DeleteFunc(distinct(words), func(word string) bool { return word == "" })
+			units := share(words, func(word string) bool { return number.IsUnit([]byte(word)) && number.Pole(word) == "" }) == 1 && len(strings.Join(words, "")) > len(words)
+			if len(words) > 1 && (units || vocab.Among(strings.ToLower(strings.Join(words, "")), " +- ns ew crdr negpos northsouth eastwest ")) {
+				return fmt.Sprintf("%v changes among %q, which is not applied to the numbers; set unit_beside or pole with --layout, or join it to them", l, words)
+			}
+		}
+	}
+	return ""
+}
+
+// columns gathers the cells that were read as values.
+func (a *audit) columns() (names []string, cells map[string][][]byte) {
+	cells = map[string][][]byte{}
+	for _, r := range a.Records {
+		for _, c := range r.Cells[:min(len(r.Cells), 64)] {
+			if c.Role != layout.Channel || len(c.Text) == 0 {
+				continue
+			} else if cells[c.Name] == nil {
+				names = append(names, c.Name)
+			}
+			cells[c.Name] = append(cells[c.Name], c.Text)
+		}
+	}
+	return names, cells
+}
+
+// mixedUnits tells of numbers whose suffixes change in a way that is not converted.
+func (a *audit) mixedUnits() string {
+	for i, c := range a.channels {
+		base, unit, _ := strings.Cut(strings.TrimSuffix(c.name, ")"), " (")
+		if slices.ContainsFunc(a.channels[:i], func(first *series) bool { return first.name == base && first.records[2] < c.records[0] }) && number.IsUnit([]byte(unit)) {
+			return fmt.Sprintf("%s changes to an unrelated unit, and those values are the channel %s; give --derive to convert one", quote(base), quote(c.name))
+		}
+	}
+	names, cells := a.columns()
+	for _, name := range names {
+		prefixed := func(cell []byte) bool {
+			return vocab.Among(string(number.Read(cell, number.Either).Unit), " m n K G T ")
+		}
+		at := slices.IndexFunc(cells[name], prefixed)
+		bare := func(cell []byte) bool {
+			read := number.Read(cell, number.Either)
+			return read.Unit == nil && read.Value > 0
+		}
+		if at >= 0 && share(cells[name], bare) > 0.02 && a.Layout.Count(layout.Key) == 0 && !slices.ContainsFunc(a.Layout.Columns, func(c layout.Column) bool { return c.Name == name && c.Scaled }) {
+			return fmt.Sprintf("only some numbers under %s have a suffix, as in %s, and it is not applied; if it multiplies, set scaled with --layout", quote(name), quote(cells[name][at]))
+		}
+	}
+	return ""
+}
+
+// splitNumbers tells of a column of padded digits, as random as the decimals of the one before would be.
+func (a *audit) splitNumbers() string {
+	_, cells := a.columns()
+	for i := 1; i < len(a.channels) && a.Layout.Header == nil; i++ {
+		c, before := a.channels[i], a.channels[i-1]
+		padded := share(cells[c.name], func(cell []byte) bool { return len(cell) > 1 && cell[0] == '0' })
+		if padded > 0.03 && padded < 0.2 && c.whole() && before.whole() && c.travel(1) > slices.Max(c.values)/4 {
+			return fmt.Sprintf("%s looks like the last digits of %s; if a mark within numbers has parted them, set the separator or captures with --layout", quote(c.name), quote(before.name))
+		}
+	}
+	return ""
+}

@@ -1,0 +1,99 @@
+package audit
+
+import (
+	"math"
+	"slices"
+
+	"github.com/lagtop/lagtop/internal/input/decode/vocab"
+)
+
+// series is a channel's values. The sample leaps through a file, so only those of
+// one stretch follow one another.
+type series struct {
+	name               string
+	title              vocab.Title
+	values, times      []float64
+	records, stretches []int
+}
+
+func (s *Sample) series() (all []*series) {
+	for _, name := range s.Channels {
+		all = append(all, &series{name: name, title: vocab.TitleOf(vocab.Leaf(name))})
+	}
+	stretch := 0
+	for i, r := range s.Records {
+		const blanks = 4
+		if last := s.Records[max(0, i-1)].Line; r.Line.Number == 0 || r.Line.Number > last.Number+last.Count()+blanks {
+			stretch++
+		}
+		for j, channel := range r.Channels {
+			if c := all[channel]; !math.IsNaN(r.Values[j]) {
+				c.values, c.times = append(c.values, r.Values[j]), append(c.times, r.Time)
+				c.records, c.stretches = append(c.records, i), append(c.stretches, stretch)
+			}
+		}
+	}
+	return slices.DeleteFunc(all, func(c *series) bool { return len(c.values) < least })
+}
+
+// steps returns the changes in a column of the series over so many rows.
+func (c *series) steps(column []float64, rows int) (steps []float64) {
+	for i := rows; i < len(column); i++ {
+		if c.stretches[i] == c.stretches[i-rows] {
+			steps = append(steps, column[i]-column[i-rows])
+		}
+	}
+	return steps
+}
+
+// travel is how far the values move, on average, in so many rows.
+func (c *series) travel(rows int) float64 {
+	sum, steps := 0.0, c.steps(c.values, rows)
+	for _, step := range steps {
+		sum += math.Abs(step)
+	}
+	return sum / float64(len(steps))
+}
+
+func (c *series) whole() bool {
+	return !slices.ContainsFunc(c.values, func(v float64) bool { return v != math.Trunc(v) })
+}
+
+// share is NaN for no items, and so passes no test.
+func share[T any](items []T, holds func(T) bool) float64 {
+	n := 0
+	for _, item := range items {
+		if holds(item) {
+			n++
+		}
+	}
+	return float64(n) / float64(len(items))
+}
+
+func median(values []float64) float64 {
+	if len(values) == 0 {
+		return math.NaN()
+	}
+	return slices.Sorted(slices.Values(values))[len(values)/2]
+}
+
+// near is the share of values that are within a fraction of a size.
+func near(values []float64, size, fraction float64) float64 {
+	return share(values, func(v float64) bool { return math.Abs(v-size) <= fraction*math.Abs(size) })
+}
+
+func distinct[T float64 | string](values []T) []T {
+	return slices.Compact(slices.Sorted(slices.Values(values)))
+}
+
+func positive(v float64) bool { return v > 0 }
+func negative(v float64) bool { return v < 0 }
+
+// way is -1 if the newest values come first, and otherwise 1.
+func (c *series) way() float64 {
+	steps := c.steps(c.times, 1)
+	return math.Copysign(1, share(steps, positive)-share(steps, negative))
+}
+
+// coarse reports whether many values share their time with the last.
+func (c *series) coarse() bool { return near(c.steps(c.times, 1), 0, 0) > 0.2 }

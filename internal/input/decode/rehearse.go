@@ -1,0 +1,106 @@
+package decode
+
+import (
+	"bytes"
+	"math"
+	"slices"
+
+	"github.com/lagtop/lagtop/internal/input/decode/audit"
+	"github.com/lagtop/lagtop/internal/input/decode/detect"
+	"github.com/lagtop/lagtop/internal/input/decode/layout"
+	"github.com/lagtop/lagtop/internal/input/decode/rules"
+	"github.com/lagtop/lagtop/internal/input/decode/scan"
+	"github.com/lagtop/lagtop/internal/input/decode/syntax"
+	"github.com/lagtop/lagtop/internal/sample"
+)
+
+// auditedCells bounds the work of an audit.
+const auditedCells = 32 << 10
+
+// rehearsal reads a sample with a layout, only to see what becomes of each line.
+type rehearsal struct {
+	rowMaker
+	audit.Sample
+	noted int // cells
+}
+
+// auditFinding adds to a detected layout's doubts what it leaves unexplained.
+func auditFinding(found *detect.Finding, in *detect.Evidence, o *Options) {
+	if found.Given || o.trying || found.Layout.Flow {
+		return
+	}
+	r := &rehearsal{rowMaker: rowMaker{options: *o, missing: o.Missing, dst: new(sample.Batch)}}
+	s := syntax.Named(found.Format)
+	r.Sample = audit.Sample{
+		Layout: found.Layout, Heading: slices.Clip(in.Lines[:found.Start]), Header: found.Header, Whole: in.Sight == detect.Whole, Assumed: found.Assumed,
+		Timed: o.TimeColumn != "" || o.Rated, Named: o.Names != nil, Prose: found.Layout.Prefixed || s != nil && !s.Literal && s.Format != "influx",
+	}
+	trial := *found
+	trial.Reader = rules.Compile(found.Layout)
+	trial.Plan.Clock = found.Plan.Clock
+	r.install(&trial, in.Lines[min(found.Start, len(in.Lines)-1)])
+	r.parser.State, r.parser.Emit = &r.state.Syntax, func() {
+		r.takeRecord()
+		r.noteFields()
+	}
+	for _, l := range r.Heading {
+		r.takeNote(l.Text)
+	}
+	for _, l := range slices.Concat(in.Lines[found.Start:], in.Later) {
+		if r.noted > auditedCells && len(r.Records) >= 64 {
+			r.Whole = false
+			break
+		}
+		r.rehearse(l)
+	}
+	for _, c := range r.state.Names.Channels {
+		r.Channels = append(r.Channels, c.Name)
+	}
+	doubts := r.Doubts()
+	found.Layout.Doubts, found.Warnings = slices.Concat(found.Layout.Doubts, doubts), slices.Concat(found.Warnings, doubts)
+}
+
+func (r *rehearsal) rehearse(l scan.Line) {
+	r.state.Rows.begin()
+	before := len(r.Records)
+	switch reason, p := r.read(l), &r.state.reader.Plan; {
+	case r.state.reader.Table != nil && reason == "" && len(r.state.Rows.values) > 0:
+		cells := make([]audit.Cell, len(r.cells))
+		for i, text := range r.cells {
+			cells[i] = audit.Cell{Name: p.Names[i], Text: text, Role: rules.Roles[p.Roles[i]]}
+		}
+		r.note(l, cells)
+	case reason == "" && (len(r.Records) > before || r.state.reader.Table != nil) || len(l.Text) == 0:
+	case len(r.Records) == 0:
+		r.Heading = append(r.Heading, l)
+	case len(r.Records) == before:
+		r.Records = append(r.Records, audit.Record{Line: l, Time: math.NaN()})
+	}
+}
+
+func (r *rehearsal) noteFields() {
+	p, roles := &r.parser, r.state.reader.Plan.Roles
+	keep := func(text []byte) []byte { // the parser's own bytes last only until the next record
+		if scan.Offset(p.Line.Text, text) >= 0 {
+			return text
+		}
+		return bytes.Clone(text)
+	}
+	cells := []audit.Cell{{Text: keep(p.Lead.Stamp), Role: rules.Roles[roles[syntax.StampColumn]]}, {Text: keep(p.Lead.Tag), Role: layout.Key}}
+	for _, f := range p.Fields {
+		role, _ := r.state.reader.RoleOf(f.Name)
+		cells = append(cells, audit.Cell{Name: r.state.reader.Intern(f.Name), Text: keep(f.Text), Role: rules.Roles[role]})
+	}
+	if r.noted <= auditedCells || len(r.Records) < 64 {
+		r.note(p.Line, cells)
+	}
+}
+
+func (r *rehearsal) note(l scan.Line, cells []audit.Cell) {
+	rows := &r.state.Rows
+	record := audit.Record{Line: l, Cells: cells, Time: math.NaN(), Channels: slices.Clone(rows.channels), Values: slices.Clone(rows.values)}
+	if rows.Row.Clock != sample.NoClock {
+		record.Time = rows.Row.Time
+	}
+	r.Records, r.noted = append(r.Records, record), r.noted+len(cells)
+}

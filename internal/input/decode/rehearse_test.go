@@ -1,0 +1,70 @@
+package decode
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"testing"
+	"time"
+)
+
+// wander writes a template 600 times, with {x} and {y} as two unrelated slow signals about 0.
+func wander(template string, step time.Duration) string {
+	random, x, y := rand.New(rand.NewPCG(1, 2)), 0.0, 0.0
+	var out strings.Builder
+	for row := range strings.SplitSeq(render(template+"§", 600, step), "§\n") {
+		x, y = 0.95*x+random.NormFloat64(), 0.95*y+random.NormFloat64()
+		if row != "" {
+			out.WriteString(strings.NewReplacer("{x}", fmt.Sprintf("%.2f", x), "{y}", fmt.Sprintf("%.2f", y)).Replace(row) + "\n")
+		}
+	}
+	return out.String()
+}
+
+func TestWhatALayoutLeavesUnexplainedIsTold(t *testing.T) {
+	rows := func(template string) string { return wander(template, time.Second) }
+	folded := strings.Fields(rows("{x}"))
+	for i := range folded {
+		folded[i] += map[bool]string{true: "\n", false: ","}[i%6 == 5]
+	}
+	halves := func(first, second string) string { return render(first, 100, 0) + render(second, 100, 0) }
+	for name, c := range map[string]struct{ input, warning string }{
+		"a clean table":             {"time,a,b,state\n" + rows("«iso»,{x},{y},ok"), ""},
+		"clean labels":              {rows("[«15:04:05»] [«n»] Temp: {x} C, flow = {y}"), ""},
+		"a hash":                    {rows(`{"t":"«iso»","_id":"«unixms»abcdef","a":{x}}`), ""},
+		"phases of one series":      {"time,a,stage\n" + strings.Replace(rows("«iso»,{x},cool"), "cool", "heat", 300), ""},
+		"numbers beside the labels": {rows("a={x} b={y} [«a»x«b»]"), "are not read"},
+		"an unknown unit":           {"time,a,b\n" + rows("«s»,{x},«a»qq"), `"b" (text such as`},
+		"a counter":                 {"time,a,laps\n" + rows("«iso»,{x},«n»"), `"laps" rises steadily`},
+		"a sawtooth":                {"time,a,q\n" + rows("«iso»,{x},«5»"), "starts again"},
+		"sensors at one level":      {"time,a\n" + rows("«iso»,{x}\n«iso»,{y}"), "every 2 rows"},
+		"blocks over the same time": {"time,a\n" + rows("«iso»,{x}") + rows("«iso»,{y}"), "same times"},
+		"blocks with a word":        {"a,b,where\n" + halves("«a»,«b»,north", "«b»,«a»,south"), `"where" (text such as "north") seems to part`},
+		"samples along the row":     {strings.Join(folded, ""), "carries on"},
+		"a hemisphere apart":        {"side,q,a\n" + strings.Repeat(render("N,1,«a»", 9, 0)+render("S,1,«a»", 9, 0), 9), "not applied"},
+		"a unit that changes":       {halves("T: «a» °C", "T: «a» °F"), "unrelated unit"},
+		"a suffix on some numbers":  {"a,b\n" + halves("«a»,1", "«a»m,1"), "have a suffix"},
+		"a unit in the heading":     {"# times are in ms\ntime,a\n" + rows("«i».5,{x}"), "--time-unit"},
+		"names in a list":           {"Sig1 force\nSig2 strain\nDATA\n" + rows("{x},{y}"), "named nothing"},
+		"shifted names":             {"kind,tag,time,a\n" + rows("gps,«iso»,{x},{y}"), "shifted"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			if r := decodeFile(t, c.input, Options{}); r.err != nil || !r.warns(c.warning) || c.warning == "" && r.doubts() {
+				t.Error(r.summary())
+			}
+		})
+	}
+}
+
+func TestTheFlagThatADoubtNamesSettlesIt(t *testing.T) {
+	for input, o := range map[string]Options{
+		"Taken at 30 Hz\na,b\n":           {Rated: true},
+		"Sig1 force\nSig2 strain\nDATA\n": {Names: []string{"force", "strain"}},
+	} {
+		input += wander("{x},{y}", 0)
+		if before, after := decodeFile(t, input, Options{}), decodeFile(t, input, o); !before.doubts() || after.doubts() {
+			t.Errorf("before, %s; after, %s", before.summary(), after.summary())
+		}
+	}
+}
