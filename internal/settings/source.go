@@ -47,6 +47,7 @@ func ParseSource(v Values) (Source, error) {
 		return Source{}, err
 	}
 	p.Transport.Unpacker, p.Decode.Unpack = p.Unpack, p.Unpack.Unpack
+	p.Decode.Rated = p.Rate > 0
 	return p.Source, nil
 }
 
