@@ -49,12 +49,12 @@ func (w *eventsPane) draw(b box) {
 
 // eventTime gives the data's time as the plot's axis does, and the host's in its own zone.
 func eventTime(e *view.Event, layout string, zone *time.Location) string {
-	switch e.Clock {
-	case sample.NoClock:
+	switch {
+	case e.Clock == sample.NoClock || e.Source != "":
 		return e.Time.Local().Format(layout)
-	case sample.Elapsed:
+	case e.Clock == sample.Elapsed:
 		return fmt.Sprintf("%*s", len(layout), text.Seconds(e.At))
-	case sample.TimeOfDay:
+	case e.Clock == sample.TimeOfDay:
 		zone = time.UTC
 	}
 	return sample.WallTime(e.At).In(zone).Format(layout)
@@ -62,9 +62,9 @@ func eventTime(e *view.Event, layout string, zone *time.Location) string {
 
 func eventMark(kind view.EventKind) canvas.Span {
 	switch kind {
-	case view.PairFound, view.LinkFound, view.ChannelBack, view.SourceUp, view.ExpectMet:
+	case view.PairFound, view.LinkFound, view.ChannelBack, view.ChannelMoving, view.SourceUp, view.ExpectMet:
 		return span(good, "+")
-	case view.PairLost, view.ChannelSilent:
+	case view.PairLost, view.ChannelSilent, view.ChannelStuck:
 		return span(caution, "-")
 	case view.SourceDown, view.ExpectFailed:
 		return span(bad, "!")

@@ -151,7 +151,7 @@ func (x *matrix) labelStyle(channel int, chosen bool) canvas.Style {
 	switch {
 	case chosen:
 		return heading
-	case x.snap.Channels[channel].Silent:
+	case x.snap.Channels[channel].Silent || x.snap.Channels[channel].Stuck:
 		return muted
 	}
 	return plain

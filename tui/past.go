@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/lagtop/lagtop/internal/lags/finding"
+	"github.com/lagtop/lagtop/internal/sample"
 	"github.com/lagtop/lagtop/internal/settings"
 	"github.com/lagtop/lagtop/internal/term/canvas"
 	"github.com/lagtop/lagtop/internal/view"
@@ -32,7 +33,7 @@ func (s *shown) live() bool {
 
 func (s *shown) clock() clock {
 	if s.zone == nil || s.zoneName != s.Past.Zone {
-		zone, _ := settings.ParseZone(s.Past.Zone)
+		zone, _ := sample.ParseZone(s.Past.Zone)
 		s.zone, s.zoneName = cmp.Or(zone, time.UTC), s.Past.Zone
 	}
 	base := s.Past.Base

@@ -111,6 +111,8 @@ func (w *suppressionPane) suppressionColumns(c canvas.Canvas, rows []int) []colu
 		return column{title: title, need: need, width: width, most: most, draw: func(cell canvas.Canvas, row int) {
 			if channel := &w.snap.Channels[rows[row]]; channel.Silent {
 				cell.Text(0, 0, "silent", caution)
+			} else if channel.Stuck {
+				cell.Text(0, 0, "stuck", caution)
 			} else if channel.DKF != nil {
 				draw(cell, channel.DKF)
 			}

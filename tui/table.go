@@ -51,7 +51,7 @@ func (s *shown) nameColumn(c canvas.Canvas, title string, channels []int) column
 			labels = s.labels(cell, channels, cell.W)
 		}
 		style := plain
-		if s.Channels[channels[row]].Silent {
+		if c := &s.Channels[channels[row]]; c.Silent || c.Stuck {
 			style = muted
 		}
 		cell.Text(0, 0, labels[row], style)

@@ -68,7 +68,7 @@ func wireNames(t *testing.T) (lines []string) {
 		{"report field", "internal/output/report/json_dkf.go", `json:"(\w+)`},
 		{"report field", "internal/output/report/oscillations.go", `json:"(\w+)`},
 		{"event field", "internal/output/report/event.go", `json:"(\w+)`},
-		{"event kind", "internal/view/snapshot.go", `EventKind = "(\w+)"`},
+		{"event kind", "internal/view/event.go", `EventKind = "(\w+)"`},
 		{"metric", "internal/output/metrics/metrics.go", `\.emit\("(\w+)"`},
 	} {
 		source, err := os.ReadFile(filepath.Join(projectRoot, place[1]))

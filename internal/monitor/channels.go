@@ -19,6 +19,7 @@ type channelsPart struct {
 	deviations []float64
 	warnings   []string
 	traffic    *link.Traffic
+	arrived    [2]float64
 }
 
 // channelStage sees each channel's own samples: it sums them up, runs the DKF
@@ -35,12 +36,14 @@ type channelStage struct {
 	recent    trial.Recent // empty unless a trial of δ can be asked for
 	lastTrial lastTrial
 	listener  listener
+	sentry    sentry
 	stale     bool
 	published time.Time
 }
 
 func newChannelStage(r *run) *channelStage {
 	s := &channelStage{monitor: r.monitor, run: r, worker: newWorker(r.alive)}
+	s.sentry.stage = s
 	s.part.Store(&channelsPart{})
 	s.reset()
 	return s
@@ -56,6 +59,7 @@ func (s *channelStage) reset() {
 func (s *channelStage) add(b *sample.Batch, channels []sample.Channel, base sample.Timebase) {
 	s.base, s.stale = base, true
 	s.tallies = append(s.tallies, make([]tally, len(channels)-len(s.tallies))...)
+	s.sentry.begin(b, channels)
 	var i int32
 	for _, row := range b.Rows {
 		if !math.IsNaN(row.Time) {
@@ -63,11 +67,17 @@ func (s *channelStage) add(b *sample.Batch, channels []sample.Channel, base samp
 		}
 		for ; i < row.End; i++ {
 			if v := b.Values[i]; !math.IsNaN(v) {
-				s.tallies[b.Channels[i]].add(v, s.listener.newest)
+				t := &s.tallies[b.Channels[i]]
+				if s.sentry.notable(t, v, s.listener.newest) {
+					s.sentry.notice(b.Channels[i], v, s.listener.newest)
+				}
+				t.Hold.move(v - t.Last)
+				t.add(v, s.listener.newest)
 			}
 		}
 	}
 	s.listener.heard(!math.IsNaN(b.Rows[len(b.Rows)-1].Arrival), time.Now())
+	s.sentry.end(b)
 	if s.bank == nil {
 		return
 	}
@@ -75,7 +85,7 @@ func (s *channelStage) add(b *sample.Batch, channels []sample.Channel, base samp
 		s.recent.Add(b, channels, base)
 	}
 	for _, o := range s.bank.TakeOutliers() {
-		s.monitor.raiseOutlier(channels[o.Channel].Name, s.base, s.tickAt(o.Time), o)
+		s.sentry.raiseOutlier(channels[o.Channel].Name, o)
 	}
 }
 
@@ -91,6 +101,7 @@ func (s *channelStage) finish() error {
 		s.bank.Flush()
 	}
 	s.listener.live = false
+	s.noticeSilence(time.Time{})
 	s.publish()
 	return nil
 }
@@ -111,7 +122,7 @@ func (s *channelStage) tend(now time.Time) time.Duration {
 }
 
 func (s *channelStage) publish() {
-	part := &channelsPart{}
+	part := &channelsPart{arrived: s.listener.arrived}
 	for i, c := range (*s.run.roster.Load())[:len(s.tallies)] {
 		t := &s.tallies[i]
 		summary := t.summary(c)
@@ -135,13 +146,14 @@ type tally struct {
 	Min, Max, Last      float64
 	FirstTime, LastTime float64
 	Silent              bool
-	// spoke says that a sample has come since it fell silent. It is not stored.
+	Hold                hold
+	// spoke says that a sample has come since lagtop started. It is not stored.
 	spoke bool
 }
 
 func (t *tally) add(v, at float64) {
 	if t.Count == 0 {
-		t.First, t.Min, t.Max, t.FirstTime = v, v, v, at
+		t.First, t.Min, t.Max, t.FirstTime, t.Hold = v, v, v, at, hold{}
 	}
 	d := v - t.First
 	t.Count++
@@ -161,7 +173,7 @@ func (t *tally) summary(c sample.Channel) view.Channel {
 		return view.Channel{Name: c.Name, Source: c.Source, Mean: nan, Min: nan, Max: nan, Last: nan}
 	}
 	return view.Channel{
-		Name: c.Name, Source: c.Source, Samples: t.Count, Silent: t.Silent,
+		Name: c.Name, Source: c.Source, Samples: t.Count, Silent: t.Silent, Stuck: t.Hold.Stuck,
 		Mean: t.First + t.Sum/float64(t.Count), Min: t.Min, Max: t.Max, Last: t.Last,
 	}
 }

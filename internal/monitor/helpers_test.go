@@ -153,6 +153,14 @@ func await(t *testing.T, m view.Monitor, what string, holds func(*view.Snapshot)
 func results(s *view.Snapshot) string {
 	data := *s
 	data.Sources = make([]view.Source, len(s.Sources))
+	// When a pair was found, and the host's time, depend on the watching.
+	data.Events, data.EventsOmitted = nil, 0
+	for _, e := range s.Events {
+		if kind, _ := shelfOf(e.Kind); kind == channelShelf || kind == outlierShelf || e.Kind == view.LagChanged {
+			e.Time = time.Time{}
+			data.Events = append(data.Events, e)
+		}
+	}
 	var out bytes.Buffer
 	if err := report.JSON(&out, &data); err != nil {
 		return err.Error()

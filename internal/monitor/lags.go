@@ -53,7 +53,7 @@ type lagStage struct {
 	pairs     []finding.Finding
 	vigils    []*alert.Vigil
 	notes     []string
-	recount   recount
+	chronicle chronicle
 	cycles    oscillations
 
 	sweep              *finding.Sweep // nil between rounds
@@ -81,7 +81,9 @@ func (s *lagStage) add(b *sample.Batch, channels []sample.Channel, base sample.T
 			return
 		}
 	}
-	s.recount.past = s.monitor.config.Ingest.Settles && math.IsNaN(b.Rows[0].Arrival)
+	if !s.monitor.config.Live || math.IsNaN(b.Rows[0].Arrival) && s.monitor.config.Ingest.Pacer == nil {
+		s.chronicle.unwatched = true
+	}
 	if s.forgotten+s.ticks() == 0 {
 		s.firsts.note(b)
 	}
@@ -102,7 +104,7 @@ func (s *lagStage) reset() error {
 		return err
 	}
 	s.forgotten += s.ticks()
-	s.cycles = oscillations{}
+	s.cycles, s.chronicle = oscillations{}, chronicle{}
 	s.engine, s.watcher, s.sweep, s.swept, s.pairs, s.channels = engine, finding.NewWatcher(), nil, 0, nil, 0
 	s.publish()
 	return nil
@@ -123,7 +125,6 @@ func (s *lagStage) retune() error {
 func (s *lagStage) Append(columns [][]float64) {
 	s.channels = len(columns)
 	s.appendTicks(columns)
-	s.recountIfDue()
 }
 
 func (s *lagStage) Skip(n int64) { s.engine.Skip(n) }
@@ -149,6 +150,7 @@ func (s *lagStage) finish() error {
 		if !s.monitor.config.Live {
 			s.pairs = s.engine.Findings(s.query())
 			s.findOscillations()
+			s.raiseEvents()
 		}
 	}
 	s.publish()

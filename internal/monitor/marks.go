@@ -33,10 +33,29 @@ func (p *past) mark(n view.Note) (base sample.Timebase, tick int64, added bool) 
 }
 
 // takeMark puts a note on the plot and among the events.
+// A report's wait for its end, when their span is known.
 func (m *Monitor) takeMark(position float64, note string) {
-	if base, tick, added := m.past.mark(view.Note{Position: position, Text: note}); added {
+	if base, tick, added := m.past.mark(view.Note{Position: position, Text: note}); added && m.config.Live {
 		m.raiseIn(base, view.Event{Kind: view.Marked, Tick: tick, Text: cmp.Or(note, "mark")})
 	}
+}
+
+// tellMarks raises those of a recording's marks that lie in a report's span. Positions
+// count from the first tick that was read, which --from may have left out.
+func (m *Monitor) tellMarks() {
+	if m.config.Live {
+		return
+	}
+	r, origin := m.current.Load(), m.pipeline.Origin()
+	_ = r.channels.worker.post(func() error { // A failure is the run's, and is reported with it.
+		w := &r.channels.sentry
+		for _, n := range m.past.part().Marks {
+			if tick := w.stage.tickAt(origin + n.Position); tick >= 0 && tick <= w.tick {
+				w.raise(origin+n.Position, view.Event{Kind: view.Marked, Text: cmp.Or(n.Text, "mark")})
+			}
+		}
+		return nil
+	})()
 }
 
 func (m *Monitor) mark(position float64, note string) error {

@@ -13,7 +13,6 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/lagtop/lagtop/internal/filter/meter"
 	"github.com/lagtop/lagtop/internal/input/ingest"
 	"github.com/lagtop/lagtop/internal/sample"
 	"github.com/lagtop/lagtop/internal/view"
@@ -25,9 +24,11 @@ const RingBytes = 64 << 20
 // Config is everything that a monitor can be told.
 type Config struct {
 	Ingest ingest.Config
-	// Live keeps the findings up to date, raises events and lets the analysis be
-	// changed. Without it the findings are worked out once, at the end.
+	// Live keeps the findings up to date and lets the analysis be changed. Without
+	// it the findings are worked out once, at the end.
 	Live bool
+	// Plots keeps the rows of the span for Plot, as Live does all rows.
+	Plots bool
 	// OnEvent must not block.
 	OnEvent func(view.Event)
 	// State is the path of a checkpoint to resume from and to keep.
@@ -45,6 +46,7 @@ type Monitor struct {
 	// spellings are the inputs as they would be typed.
 	spellings []string
 	past      past
+	surprises surprises
 
 	// alive ends when the monitor is closed, or has failed with a cause.
 	alive context.Context
@@ -68,15 +70,11 @@ func Open(config Config) (*Monitor, error) {
 		in.RingBytes = RingBytes / 4 // A report starts again only if its rows speed up.
 	}
 	if config.Live {
-		in.Marked = m.takeMark
 		in.Watch = func(b *sample.Batch, channels []sample.Channel, base sample.Timebase) {
 			m.past.add(b, channels, base, m.current.Load().status.Load())
 		}
 	}
-	in.Outlier = func(channel string, o meter.Outlier) {
-		part := m.current.Load().lags.part.Load()
-		m.raiseOutlier(channel, part.base, part.ticks, o)
-	}
+	in.Outlier, in.Marked = m.surprises.add, m.takeMark
 	var err error
 	if m.current.Store(newRun(m, in.Analysis)); config.State != "" {
 		err = m.resume(in)

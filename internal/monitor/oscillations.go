@@ -14,8 +14,8 @@ type oscillations struct {
 	found   []oscillation.Oscillation
 }
 
-// appendTicks feeds the engine, and stops at each milestone to note the starts
-// that the histories are about to lose.
+// appendTicks feeds the engine, and stops at each milestone to note
+// what the histories are about to lose.
 func (s *lagStage) appendTicks(columns [][]float64) {
 	for len(columns) > 0 {
 		due := int(oscillation.UntilMilestone(s.ticks(), s.engine.Histories().Config().History))
@@ -28,6 +28,7 @@ func (s *lagStage) appendTicks(columns [][]float64) {
 		}
 		s.engine.Append(head)
 		s.cycles.tracker.Note(s.engine.Histories(), s.windowStart())
+		s.chronicle.archive.Note(s.engine.Histories())
 		columns = rest
 	}
 	s.engine.Append(columns)

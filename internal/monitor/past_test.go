@@ -147,7 +147,7 @@ func TestMarksAreRecordedAndToldOnce(t *testing.T) {
 	await(t, m, "the marks", func(s *view.Snapshot) bool { return slices.Equal(s.Past.Marks, want) })
 	set(t, m, "only=block")
 	s := await(t, m, "a second run", func(s *view.Snapshot) bool { return len(s.Channels) == 1 && hasSamples(1000)(s) })
-	if told := slices.DeleteFunc(slices.Clone(s.Events), func(e view.Event) bool { return e.Kind != view.Marked }); len(told) != 2 || told[0].Tick != 800 || told[0].At != 80 || !slices.Equal(s.Past.Marks, want) {
+	if told := slices.DeleteFunc(slices.Clone(s.Events), func(e view.Event) bool { return e.Kind != view.Marked }); len(told) != 2 || told[1].Tick != 800 || told[1].At != 80 || !slices.Equal(s.Past.Marks, want) {
 		t.Errorf("events %v and marks %v", told, s.Past.Marks)
 	}
 }

@@ -10,7 +10,7 @@ import (
 
 // Plot answers from the levels, so it waits for no queue.
 func (m *Monitor) Plot(r view.PlotRequest) ([]view.Plotted, error) {
-	if !m.config.Live {
+	if !m.config.Live && !m.config.Plots {
 		return nil, errors.New("this monitor keeps nothing to plot")
 	} else if r.Columns < 1 || r.Columns > view.MostPlotColumns || len(r.Lines) > view.MostPlotLines || !(r.Width > 0) {
 		return nil, errors.New("a plot of that size cannot be drawn")

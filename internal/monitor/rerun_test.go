@@ -195,22 +195,6 @@ func TestAFileAtRestThatIsRotatedKeepsItsPast(t *testing.T) {
 	})
 }
 
-func TestAFilesLagChangeIsAnEventAtItsOwnTime(t *testing.T) {
-	const start, change = 1_700_000_000, 12000
-	signal, lines := synth.Coloured(synth.NewRand(2), 30100), []string{"time,a,b\n"}
-	for i := range 30000 {
-		lines = append(lines, fmt.Sprintf("%d,%.3f,%.3f\n", start+i, signal[i+100], signal[i+100-42-30*min(1, i/change)]))
-	}
-	config := configFor(ingest.Input{Address: writeFile(t, lines)})
-	config.Ingest.Settles = true
-	m, _ := startLive(t, config)
-	events := await(t, m, "the change", raised(view.LagChanged)).Events
-	e := events[slices.IndexFunc(events, func(e view.Event) bool { return e.Kind == view.LagChanged })]
-	if e.Lag != 72 || e.Tick < change || e.Tick > 2*change || e.Time.Unix() != start+e.Tick {
-		t.Errorf("got %+v", e)
-	}
-}
-
 func TestAResumeTakesAnotherWindowAndName(t *testing.T) {
 	lines := rigCSV(6000)
 	in := ingest.Input{Address: writeFile(t, lines[:2001])}

@@ -62,6 +62,9 @@ func (r *run) add(b *sample.Batch, channels []sample.Channel, base sample.Timeba
 	if len(channels) > len(*r.roster.Load()) {
 		r.roster.Store(new(channels))
 	}
+	if m := r.monitor; m.config.Plots && !m.config.Live {
+		m.past.add(b, channels, base, r.status.Load())
+	}
 	shared := r.batches.Get().(*sharedBatch)
 	shared.Reset()
 	shared.AppendRows(b, 0, len(b.Rows))
@@ -89,6 +92,8 @@ func (m *analyst) Begin(a settings.Analysis) {
 	old.end(errStartedAgain)
 	old.workers.Wait()
 	next.status.Store(&ingest.Status{Sources: old.status.Load().Sources})
+	m.events.begin(!old.status.Load().Forgetful)
+	m.surprises.begin()
 	next.start()
 	m.past.begin(a)
 	m.current.Store(next)
@@ -110,6 +115,7 @@ func (m *analyst) Finish() error {
 		return nil
 	}
 	r := m.current.Load()
+	(*Monitor)(m).tellMarks()
 	summed, found := r.channels.worker.post(r.channels.finish), r.lags.worker.post(r.lags.finish)
 	return errors.Join(summed(), found())
 }

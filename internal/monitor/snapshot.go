@@ -27,7 +27,7 @@ type parts struct {
 	channels    *channelsPart
 	roster      *[]sample.Channel
 	status      *ingest.Status
-	events      *[]view.Event
+	events      *eventsPart
 	saveFailure *string
 	past        *view.Past
 }
@@ -46,7 +46,7 @@ func (m *Monitor) Snapshot() *view.Snapshot {
 	// The roster is loaded after the stages' parts, so it covers their channels.
 	r := m.current.Load()
 	p := parts{analysis: r.analysis.Load(), lags: r.lags.part.Load(), channels: r.channels.part.Load(), past: m.past.part()}
-	if p.roster, p.status, p.events = r.roster.Load(), r.status.Load(), m.events.latest.Load(); m.keeper != nil {
+	if p.roster, p.status, p.events = r.roster.Load(), r.status.Load(), m.events.part(); m.keeper != nil {
 		p.saveFailure = m.keeper.failure.Load()
 	}
 	if p != c.parts {
@@ -69,9 +69,7 @@ func (p parts) compose() *view.Snapshot {
 		Timebase: p.lags.base, Ticks: p.lags.ticks, Pairs: p.lags.pairs, Oscillations: p.lags.cycles, Past: *p.past,
 		Sources: p.status.Sources, Channels: slices.Clone(p.channels.channels), Warnings: slices.Concat(p.status.Warnings, p.channels.warnings, p.lags.warnings),
 	}
-	if p.events != nil {
-		s.Events = slices.Clip(*p.events)
-	}
+	s.Events, s.EventsOmitted, s.Arrived = p.events.events, p.events.omitted, p.channels.arrived
 	for i, c := range *p.roster {
 		if i == len(s.Channels) {
 			s.Channels = append(s.Channels, new(tally).summary(c))

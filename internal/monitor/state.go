@@ -14,6 +14,7 @@ import (
 
 	"github.com/lagtop/lagtop/internal/input/ingest"
 	"github.com/lagtop/lagtop/internal/lags/oscillation"
+	"github.com/lagtop/lagtop/internal/lags/shift"
 	"github.com/lagtop/lagtop/internal/sample"
 	"github.com/lagtop/lagtop/internal/settings"
 	"github.com/lagtop/lagtop/internal/state"
@@ -35,6 +36,9 @@ type savedMonitor struct {
 	Tallies                   []tally
 	Newest                    float64
 	Events                    []view.Event
+	EventsOmitted             map[shelf]int64
+	Shifts                    map[[2]int]shift.Shift
+	Ended                     map[[2]int]bool
 	Standings                 standings
 	Listener                  savedListener
 	Oscillations              oscillation.Tracker
@@ -100,7 +104,7 @@ func (m *Monitor) restore(in ingest.Config, sections state.Sections) (a settings
 	if err = cmp.Or(err, m.keeper.file.Check(sections, identity)); err != nil {
 		return a, err
 	}
-	m.events.latest.Store(&saved.Events)
+	m.events.restore(saved.Events, saved.EventsOmitted)
 	r := newRun(m, a)
 	m.current.Store(r)
 	channels, lags := r.channels, r.lags
@@ -113,7 +117,7 @@ func (m *Monitor) restore(in ingest.Config, sections state.Sections) (a settings
 			return a, err
 		}
 		lags.forgotten, lags.channels, lags.firsts = saved.Forgotten, saved.LagChannels, firstsOf(saved.Tallies)
-		lags.cycles.tracker = saved.Oscillations
+		lags.cycles.tracker, lags.chronicle.told, lags.chronicle.ended = saved.Oscillations, saved.Shifts, saved.Ended
 	}
 	for _, stages := range []map[string]stage{channels.stages(), lags.stages()} {
 		for name, s := range stages {
@@ -161,7 +165,9 @@ func (k *keeper) save() error {
 		lagsSaved = r.lags.worker.post(func() error {
 			s := r.lags
 			saved.Base, saved.MaxLag, saved.Window = s.base, s.config.MaxLag, s.config.Window
-			saved.Forgotten, saved.LagChannels, saved.Events = s.forgotten, s.channels, m.events.list()
+			saved.Forgotten, saved.LagChannels = s.forgotten, s.channels
+			saved.Shifts, saved.Ended = maps.Clone(s.chronicle.told), maps.Clone(s.chronicle.ended)
+			saved.Events, saved.EventsOmitted = m.events.save()
 			saved.Standings, saved.Oscillations = s.standings(), s.cycles.tracker
 			return marshalInto(ofLags, s.stages())
 		})

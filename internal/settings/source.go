@@ -8,7 +8,6 @@ import (
 	"os"
 	"strconv"
 	"strings"
-	"time"
 	_ "time/tzdata" // --zone must work on a host with no zone files.
 
 	"github.com/lagtop/lagtop/internal/input/decode"
@@ -105,7 +104,7 @@ func inputSettings() []Setting {
 		{Key: "date-order", Effect: OnDecoding, Usage: "`ORDER` of a date such as 01/02/03: dmy, mdy or ymd",
 			apply: asText(func(p *parsed) *string { return &p.Decode.DateOrder })},
 		{Key: "zone", Effect: OnDecoding, Usage: "`ZONE` of times that name none, such as Europe/Paris or +02:00 (default UTC)", apply: func(p *parsed, v string) (err error) {
-			p.Decode.Zone, err = ParseZone(v)
+			p.Decode.Zone, err = sample.ParseZone(v)
 			return err
 		}},
 		{Key: "rate", Effect: OnRun, Usage: "rows come at this rate in `HZ`, whatever their stamps say", apply: func(p *parsed, v string) (err error) {
@@ -148,19 +147,6 @@ func asSwitch(set func(p *parsed, on bool)) func(*parsed, string) error {
 		}
 		return nil
 	}
-}
-
-// ParseZone reads a zone's name or its offset.
-func ParseZone(name string) (*time.Location, error) {
-	if t, err := time.Parse("-07:00", name); err == nil {
-		_, offset := t.Zone()
-		return time.FixedZone(name, offset), nil
-	}
-	zone, err := time.LoadLocation(name)
-	if err != nil {
-		return nil, errors.New("want a zone such as Europe/Paris, Local or +02:00")
-	}
-	return zone, nil
 }
 
 // ReadKey reads a shared key. A line end after it is not part of it.

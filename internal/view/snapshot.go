@@ -1,8 +1,6 @@
 package view
 
 import (
-	"time"
-
 	"github.com/lagtop/lagtop/internal/filter/link"
 	"github.com/lagtop/lagtop/internal/lags/finding"
 	"github.com/lagtop/lagtop/internal/lags/oscillation"
@@ -14,7 +12,9 @@ type Snapshot struct {
 	Settings Settings
 	Timebase sample.Timebase
 	Ticks    int64
-	Sources  []Source
+	// Arrived has the Unix times at which the first and the latest row came. They are 0 for a file.
+	Arrived [2]float64
+	Sources []Source
 	// Channels is indexed by channel number, in order of first appearance.
 	Channels []Channel
 	// Simulated is what one sender of the channels that are filtered here would
@@ -24,8 +24,9 @@ type Snapshot struct {
 	Pairs []finding.Finding
 	// Oscillations comes widest first.
 	Oscillations []oscillation.Oscillation
-	// Events holds the latest few hundred, oldest first.
-	Events []Event
+	// Events holds up to a thousand, oldest first. EventsOmitted counts those that gave way.
+	Events        []Event
+	EventsOmitted int64
 	// Warnings are standing matters that the user should know of.
 	Warnings []string
 	// Progress is the share of the past, 0 to 1, that a new run has gone through
@@ -33,7 +34,7 @@ type Snapshot struct {
 	Progress float64
 	// Partial says that the run began with the oldest rows still kept, at Timebase.Origin.
 	Partial bool
-	// Past is empty unless the monitor is live.
+	// Past is empty unless the monitor is live, or keeps its rows for a page.
 	Past Past
 	// Replay is nil unless a recording is being paced.
 	Replay *Replay
@@ -121,6 +122,8 @@ type Channel struct {
 	Mean, Min, Max, Last float64
 	// Silent says that the channel has stopped while time went on.
 	Silent bool
+	// Stuck says that it repeats one value, though it always moved.
+	Stuck bool
 	// DKF is nil under --model none.
 	DKF *Suppression
 }
@@ -133,42 +136,4 @@ func (c *Channel) Constant() bool { return c.Samples > 1 && c.Min == c.Max }
 type Replay struct {
 	Start, Position, Length, Speed float64
 	Paused, Seeking, Ended         bool
-}
-
-// EventKind names what happened.
-type EventKind string
-
-// The kinds of event. Users' programs match on these.
-const (
-	PairFound     EventKind = "pair_found"
-	PairLost      EventKind = "pair_lost"
-	LagChanged    EventKind = "lag_changed"
-	LinkFound     EventKind = "link_found"
-	LinkLost      EventKind = "link_lost"
-	ChannelSilent EventKind = "channel_silent"
-	ChannelBack   EventKind = "channel_back"
-	SourceDown    EventKind = "source_down"
-	SourceUp      EventKind = "source_up"
-	Outlier       EventKind = "outlier"
-	ExpectFailed  EventKind = "expect_failed"
-	ExpectMet     EventKind = "expect_met"
-	Marked        EventKind = "mark"
-
-	OscillationBegan EventKind = "oscillation_began"
-)
-
-// Event is something worth telling. Fields that its kind lacks are zero.
-type Event struct {
-	// Time is the data's, where that has a date, and otherwise the host's when it was noticed.
-	Time time.Time
-	// At is the time on the rows' Clock, if they have one.
-	At    float64
-	Clock sample.Clock
-	Tick  int64
-	Kind  EventKind
-	Text  string
-
-	Leader, Follower, Channel, Source string
-	Lag                               int64
-	LagSeconds, R, Value              float64
 }

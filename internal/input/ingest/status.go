@@ -118,3 +118,6 @@ func (p *Pipeline) SendLine(source int, line string) error {
 	}
 	return all[source].transport.Reply("", []byte(line+"\n"))
 }
+
+// Origin is the time of the first tick, before any --from. Only the sink may ask, while it is being called.
+func (p *Pipeline) Origin() float64 { return p.relay.feed.Timeline.Timebase().Origin }

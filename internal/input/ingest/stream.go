@@ -101,16 +101,18 @@ func (s *stream) tendLink(arrival float64) error {
 	if !isLink {
 		return nil
 	}
-	for frames.Pending() && !s.source.ended {
+	tell := func() {
+		for _, o := range frames.TakeOutliers() {
+			s.source.relay.tell(s, o)
+		}
+	}
+	for tell(); frames.Pending() && !s.source.ended; tell() { // An outlier is told before its row is passed on.
 		if err := s.source.relay.advance(); err != nil {
 			return err
 		}
 		if err := s.decode(func(_ reader, dst *sample.Batch) error { return frames.Feed(dst, nil, arrival) }); err != nil {
 			return err
 		}
-	}
-	for _, o := range frames.TakeOutliers() {
-		s.source.relay.tell(s, o)
 	}
 	for _, reply := range frames.TakeReplies() {
 		if s.source.transport != nil {

@@ -121,8 +121,9 @@ type Finding struct {
 	Via []int
 
 	HasFine, HasOnset, HasRecent bool
-	// Ended says that the follower has stopped following.
-	Ended bool
+	// Ended says that the follower has stopped following, at about tick EndedAt.
+	Ended   bool
+	EndedAt int64
 }
 
 // CurvePoint is the correlation at one lag, which is positive when the pair's

@@ -49,7 +49,7 @@ func state(pr *pair, m *match) Finding {
 	f := Finding{
 		Leader: pr.first, Follower: pr.second, Lag: m.lag, Range: m.span, R: m.r, Basis: m.basis, Verdict: m.verdict,
 		Onset: m.onset, HasOnset: m.hasOnset, Recent: m.recent, HasRecent: m.hasRecent, Response: m.response, PValue: math.NaN(),
-		Fine: m.fine, HasFine: m.hasFine, Ended: m.ended, NoResponse: m.noResponse,
+		Fine: m.fine, HasFine: m.hasFine, Ended: m.ended, EndedAt: m.end, NoResponse: m.noResponse,
 	}
 	if m.weighed {
 		f.PValue, f.Evidence = min(1, math.Exp(-m.margin-pr.bar)), max(0, m.margin)

@@ -12,6 +12,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/lagtop/lagtop/internal/sample"
 	"github.com/lagtop/lagtop/internal/view"
 )
 
@@ -101,13 +102,14 @@ func TestLossesAreToldInTheSnapshotAndAtTheEnd(t *testing.T) {
 		m := outlets.Annotate(fixedMonitor{snapshot: &view.Snapshot{Warnings: []string{"old"}}})
 		before := m.Snapshot()
 		outlets.Send(view.Event{Kind: view.PairFound, Text: "found"})
-		outlets.Send(view.Event{Kind: view.ExpectFailed, Text: "failed"})
+		outlets.Send(view.Event{Kind: view.ExpectFailed, Text: "failed", Clock: sample.Calendar, At: 1741989600})
 		synctest.Wait()
 		if s := m.Snapshot(); len(before.Warnings) != 1 || s != m.Snapshot() || !slices.Equal(s.Warnings, []string{"old", "full missed 2 events (1 alarm): no space"}) {
 			t.Errorf("warned of %q, and then of %q", before.Warnings, s.Warnings)
 		}
 		outlets.Close(time.Second)
-		want := "found|failed|warning: in all, full missed 2 events (1 alarm): no space|warning: in all, stuck missed 2 events (1 alarm): lagtop was stopping"
+		want := "2000-01-01T00:00:00Z found (at tick 0)|2000-01-01T00:00:00Z failed (at 2025-03-14T22:00:00Z)|" +
+			"2000-01-01T00:00:01Z warning: in all, full missed 2 events (1 alarm): no space|2000-01-01T00:00:01Z warning: in all, stuck missed 2 events (1 alarm): lagtop was stopping"
 		if got := strings.Join(logged, "|"); got != want {
 			t.Errorf("logged %q", got)
 		}

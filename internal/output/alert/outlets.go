@@ -3,11 +3,13 @@ package alert
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"sync"
 	"syscall"
 	"time"
 
+	"github.com/lagtop/lagtop/internal/sample"
 	"github.com/lagtop/lagtop/internal/view"
 )
 
@@ -18,7 +20,7 @@ type Outlets struct {
 	others []*Outlet
 }
 
-// NewOutlets starts with a log, which gets each event's text.
+// NewOutlets starts with a log, which gets each event's text after the host's time.
 func NewOutlets(log func(string) error) *Outlets {
 	deliver := func(_ context.Context, e view.Event) error {
 		// A service may outlive the terminal or the pipe that started it, and that is no loss.
@@ -38,11 +40,25 @@ func (s *Outlets) Send(e view.Event) {
 	for _, o := range s.others {
 		o.Send(e)
 	}
+	// An event may be dated well before it is noticed.
+	switch at := string(e.Clock.AppendTime(nil, e.At)); {
+	case e.Source != "" || e.Clock == sample.Calendar && time.Since(e.Time).Abs() < time.Second:
+	case e.Clock == sample.Calendar:
+		e.Text += " (at " + at + ")"
+	default:
+		e.Text += fmt.Sprintf(" (at tick %d)", e.Tick)
+	}
+	s.write(e)
+}
+
+// write stamps a line as it is queued, since the log may be blocked.
+func (s *Outlets) write(e view.Event) {
+	e.Text = time.Now().UTC().Format(time.RFC3339) + " " + e.Text
 	s.log.Send(e)
 }
 
 // Say queues a line for the log.
-func (s *Outlets) Say(line string) { s.log.Send(view.Event{Kind: notice, Text: line}) }
+func (s *Outlets) Say(line string) { s.write(view.Event{Kind: notice, Text: line}) }
 
 // Warn queues a warning for the log.
 func (s *Outlets) Warn(line string) { s.Say("warning: " + line) }

@@ -84,6 +84,7 @@ func collect(out chan<- prometheus.Metric, s *view.Snapshot) {
 		channel := series{out, prometheus.Labels{"channel": channels[i]}}
 		channel.emit("samples_total", float64(c.Samples), "Values read.")
 		channel.emit("channel_silent", truth(c.Silent), "1 while the channel has stopped.")
+		channel.emit("channel_stuck", truth(c.Stuck), "1 while the channel repeats one value, though it always moved.")
 		if d := c.DKF; d != nil {
 			channel.emit("dkf_delta", d.Delta, "The bound in force, in the channel's unit.")
 			channel.emit("dkf_updates_total", float64(d.Sent), "Samples that the filter had to send.")

@@ -11,6 +11,7 @@ import (
 
 	"github.com/lagtop/lagtop/internal/lags/finding"
 	"github.com/lagtop/lagtop/internal/output/chart"
+	"github.com/lagtop/lagtop/internal/output/report"
 	"github.com/lagtop/lagtop/internal/text"
 )
 
@@ -85,6 +86,9 @@ func (m matrix) heading() (title, legend string) {
 		count = fmt.Sprintf("the best %d of %s", len(m.channels), count)
 	}
 	title = "Who leads whom: " + count + " over " + text.Ticks(m.snap.Ticks, m.snap.Timebase.Seconds)
+	if dates := report.Dates(m.snap); dates != "" {
+		title += ", " + dates
+	}
 	if len(m.snap.Pairs) == 0 {
 		return title, "No pair correlates above " + text.Number(m.snap.Settings.Threshold, 2) + " at any lag."
 	}

@@ -1,5 +1,5 @@
 // Package picture draws a monitor's findings as one image: the matrix of
-// pairs, and the responses and curves of the best.
+// pairs, the events, and the responses and curves of the best.
 package picture
 
 import (
@@ -53,8 +53,9 @@ func Write(w io.Writer, format string, m view.Monitor) error {
 		}
 	}
 
-	grid := s.matrix()
-	rows, above := (len(curves)+1)/2, grid.height()+vg.Length(len(fits))*(fitHeight+margin)
+	grid, events := s.matrix(), s.events()
+	top := grid.height() + events.height()
+	rows, above := (len(curves)+1)/2, top+vg.Length(len(fits))*(fitHeight+margin)
 	height := 2*margin + above + vg.Length(rows)*(curveHeight+margin)
 	var out vg.CanvasWriterTo = vgsvg.New(pageWidth, height)
 	if format == "png" {
@@ -64,8 +65,9 @@ func Write(w io.Writer, format string, m view.Monitor) error {
 	fill(page, page.Rectangle, color.White)
 	page = draw.Crop(page, margin, -margin, margin, -margin)
 	grid.draw(page)
+	events.draw(band(page, grid.height(), events.height()))
 	for i, fit := range fits {
-		fit.draw(band(page, grid.height()+margin+vg.Length(i)*(fitHeight+margin), fitHeight))
+		fit.draw(band(page, top+margin+vg.Length(i)*(fitHeight+margin), fitHeight))
 	}
 	tiles := draw.Tiles{Rows: rows, Cols: min(2, len(curves)), PadX: margin, PadY: margin, PadTop: above + margin}
 	for i, curve := range curves {

@@ -36,6 +36,8 @@ type document struct {
 	Oscillations []jsonOscillation `json:"oscillations"`
 
 	SimulatedLink *jsonTraffic `json:"simulated_link"`
+	Events        []jsonEvent  `json:"events"`
+	EventsOmitted int64        `json:"events_omitted"`
 }
 
 type jsonSpan struct {
@@ -116,6 +118,7 @@ func JSON(w io.Writer, s *view.Snapshot) error {
 	}
 	doc.SimulatedLink = (*jsonTraffic)(s.Simulated)
 	doc.Oscillations = oscillationsOf(s)
+	doc.Events, doc.EventsOmitted = convert(eventsOf(s), eventOf), s.EventsOmitted
 	out := json.NewEncoder(terminalSafe{w})
 	out.SetIndent("", "  ")
 	out.SetEscapeHTML(false)

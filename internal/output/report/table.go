@@ -16,14 +16,17 @@ import (
 )
 
 // The size of a page. Only a long name makes a line wider.
-const pageWidth, pageLines = 80, 60
+const pageWidth, pageLines, mostEventLines = 80, 60, 8
 
-// Table writes the report for people: findings first, then channels and sources.
+// Table writes the report for people: findings first, then channels, events and sources.
 // Unless the settings ask for all, it fits a page, and counts what it leaves out.
 func Table(w io.Writer, s *view.Snapshot) error {
 	pairs := len(s.Pairs)
 	cycles, s := foldOscillations(s)
 	head, foot, channels := append(heading(s), cycles...), sourceLines(s), channelsOf(s)
+	if events := eventLines(s, mostEventLines); len(events) > 0 {
+		foot = slices.Concat(events, []string{""}, foot)
+	}
 	const blanks = 3
 	page, room := newFindingsPage(s), pageLines-len(head)-len(foot)-blanks
 	noLags := fmt.Sprintf("No lags: no pair has a peak above |r| = %g.", s.Settings.Threshold)
@@ -63,7 +66,7 @@ func heading(s *view.Snapshot) []string {
 	if from, until := span(s); from != "" {
 		return pack("", ", ", extent, from+" to "+until)
 	}
-	return []string{extent}
+	return pack("", ", ", extent, Dates(s))
 }
 
 // pack fills indented lines with clauses, which are already escaped.

@@ -24,7 +24,7 @@ func tableOf(t interface{ Fatal(...any) }, s *view.Snapshot) string {
 
 func TestTableLinesUpWideNamesAndKeepsRemarksUnderTheirRows(t *testing.T) {
 	s := viewtest.Rig()
-	s.Channels[0].Name, s.Channels[1].Name, s.Settings.FilterSet = "温度", " a-b\tc ", true
+	s.Channels[0].Name, s.Channels[1].Name, s.Settings.FilterSet, s.Events = "温度", " a-b\tc ", true, nil
 	const want = `6 channels, 6000 ticks of 100 ms (10 min)
 
     r  CONFIRMED
