@@ -113,7 +113,8 @@ func resumeFrozen(t *testing.T, folder string, scenarios []scenario) {
 			if wrong := got.departsFrom(want.Outcome); wrong != nil || !isRepeatable {
 				return wrong
 			}
-			return got.differences(unbroken.report(), strings.Fields(s.unlike))
+			// When a pair was found depends on the watching, and a release raised fewer kinds of event.
+			return got.differences(unbroken.report(), strings.Fields(s.unlike+" events"))
 		})
 	})
 }

@@ -26,6 +26,7 @@ func layers() [][]string {
 		{"internal/input"},
 		{"internal/monitor", "internal/term", "internal/output/chart"},
 		{"tui", "internal/output/picture"},
+		{"internal/output/page"},
 		{"cmd/lagtop", "internal/tools"},
 	}
 }

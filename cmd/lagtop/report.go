@@ -38,11 +38,12 @@ func newReportCommand() *cobra.Command {
 		Example: `  lagtop report run.csv
   lagtop report /dev/ttyUSB0 --for 5m --format json
   lagtop report run.csv --expect 'heater>outlet=4s..5s' --plot run.png
+  lagtop report run.csv --format html > run.html
   lagtop report run.csv --curve heater,outlet > curve.csv
   lagtop report run.csv --format dot | dot -Tsvg > links.svg`,
 		RunE: r.run,
 	}
-	command.Flags().StringVar(&r.format, "format", "table", "`FORMAT` of the report: table, json, csv, or dot for a graph of the direct links")
+	command.Flags().StringVar(&r.format, "format", "table", "`FORMAT` of the report: table, json, csv, html for a page, or dot for a graph of the direct links")
 	command.Flags().StringVar(&r.plot, "plot", "", "also draw the matrix and the best curves in `FILE`, a .png or .svg")
 	command.Flags().StringVar(&r.socket, "socket", "", "report on the lagtop that serves this `PATH`, in place of sources")
 	r.curve.declare(command)
@@ -61,8 +62,8 @@ func (r *reportCommand) plotFormat() string {
 }
 
 func (r *reportCommand) run(command *cobra.Command, args []string) error {
-	if r.writer() == nil {
-		return usagef("--format %q: want table, json, csv or dot", r.format)
+	if r.writer() == nil && r.format != "html" {
+		return usagef("--format %q: want table, json, csv, html or dot", r.format)
 	} else if format := r.plotFormat(); r.plot != "" && format != "png" && format != "svg" {
 		return usagef("--plot %q: want a name that ends in .png or .svg", r.plot)
 	}
@@ -80,7 +81,7 @@ func (r *reportCommand) run(command *cobra.Command, args []string) error {
 		return err
 	}
 	defer stop()
-	m, err := monitor.Open(monitor.Config{Ingest: in})
+	m, err := monitor.Open(monitor.Config{Ingest: in, Plots: r.format == "html"})
 	if err != nil {
 		return err
 	}

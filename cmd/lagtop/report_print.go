@@ -3,12 +3,16 @@ package main
 import (
 	"fmt"
 	"os"
+	"regexp"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/lagtop/lagtop/internal/lags/finding"
 	"github.com/lagtop/lagtop/internal/output/chart"
+	"github.com/lagtop/lagtop/internal/output/page"
+	"github.com/lagtop/lagtop/internal/output/remote"
 	"github.com/lagtop/lagtop/internal/output/report"
 	"github.com/lagtop/lagtop/internal/view"
 )
@@ -35,7 +39,10 @@ func (c curveFlag) check(command *cobra.Command, format string) error {
 // print writes what goes to standard output. A server's table is unfolded by the
 // reader's --all as well as by its own.
 func (r *reportCommand) print(m view.Monitor, s *view.Snapshot, all bool) error {
-	if r.curve == "" {
+	if r.format == "html" {
+		_, served := m.(*remote.Client)
+		return page.Write(os.Stdout, m, s, page.Origin{Command: commandLine(os.Args[1:]), Version: currentVersion(), Made: time.Now(), Served: served})
+	} else if r.curve == "" {
 		shown := *s
 		if r.format != "csv" && r.format != "dot" {
 			shown = *withChoices(m, s)
@@ -47,6 +54,18 @@ func (r *reportCommand) print(m view.Monitor, s *view.Snapshot, all bool) error 
 		return fmt.Errorf("--curve: %w", err)
 	}
 	return nil
+}
+
+// commandLine gives arguments as they would be typed in a shell, without credentials.
+func commandLine(args []string) string {
+	words, bare := []string{"lagtop"}, regexp.MustCompile(`^[\w@%+=:,./-]+$`)
+	for _, arg := range args {
+		if arg = redacted(arg, []string{arg}); !bare.MatchString(arg) {
+			arg = "'" + strings.ReplaceAll(arg, "'", `'\''`) + "'"
+		}
+		words = append(words, arg)
+	}
+	return strings.Join(words, " ")
 }
 
 // printCurve gives the curve that the pair's finding rests on, so that the two agree.

@@ -105,6 +105,6 @@ func TestEventsCanShareARedirectedStreamWithTheLog(t *testing.T) {
 	defer kill(process)
 	await(t, "the event and its line in the log", func() bool {
 		both, _ := os.ReadFile(path)
-		return strings.Contains(string(both), "\nlagtop: inlet leads") && strings.Contains(string(both), "\n{\"time\"")
+		return strings.Contains(string(both), "Z inlet leads") && strings.Contains(string(both), "\n{\"time\"")
 	})
 }

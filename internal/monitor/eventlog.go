@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/lagtop/lagtop/internal/sample"
 	"github.com/lagtop/lagtop/internal/view"
 )
 
@@ -148,9 +149,12 @@ func (l *eventLog) save() ([]view.Event, map[shelf]int64) {
 	return slices.Concat(l.shelves[:]...), maps.Clone(l.omitted)
 }
 
-func (l *eventLog) restore(events []view.Event, omitted map[shelf]int64) {
+func (l *eventLog) restore(events []view.Event, omitted map[shelf]int64, base sample.Timebase) {
 	l.omitted = omitted
 	for _, e := range events {
+		if e.At == 0 && e.Clock == sample.NoClock { // The first version stored only its tick.
+			e.At, e.Clock = base.TimeOf(e.Tick), base.Clock
+		}
 		l.shelve(e)
 	}
 }

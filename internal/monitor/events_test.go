@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/lagtop/lagtop/internal/input/ingest"
+	"github.com/lagtop/lagtop/internal/sample"
 	"github.com/lagtop/lagtop/internal/synth"
 	"github.com/lagtop/lagtop/internal/view"
 )
@@ -119,7 +120,8 @@ func TestANoisyChannelDisplacesOnlyItsOwnEvents(t *testing.T) {
 		log.add(view.Event{Kind: []view.EventKind{view.Outlier, view.ChannelSilent, view.ChannelBack}[i%3], Channel: "noisy", At: float64(i + 1)})
 	}
 	var resumed eventLog
-	resumed.restore(log.save())
+	events, omitted := log.save()
+	resumed.restore(events, omitted, sample.Timebase{})
 	for _, part := range []*eventsPart{log.part(), resumed.part()} {
 		kept := part.events
 		if len(kept) > 500 || int64(len(kept))+part.omitted != int64(flood+len(quiet)) || kept[len(quiet)-1].At != 0 || kept[len(kept)-1].At != flood {

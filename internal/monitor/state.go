@@ -104,7 +104,7 @@ func (m *Monitor) restore(in ingest.Config, sections state.Sections) (a settings
 	if err = cmp.Or(err, m.keeper.file.Check(sections, identity)); err != nil {
 		return a, err
 	}
-	m.events.restore(saved.Events, saved.EventsOmitted)
+	m.events.restore(saved.Events, saved.EventsOmitted, saved.Base)
 	r := newRun(m, a)
 	m.current.Store(r)
 	channels, lags := r.channels, r.lags

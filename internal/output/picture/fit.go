@@ -3,6 +3,7 @@ package picture
 import (
 	"image/color"
 	"math"
+	"slices"
 	"strings"
 
 	"gonum.org/v1/plot"
@@ -11,11 +12,11 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 
 	"github.com/lagtop/lagtop/internal/lags/finding"
-	"github.com/lagtop/lagtop/internal/output/chart"
+	"github.com/lagtop/lagtop/internal/output/report"
 	"github.com/lagtop/lagtop/internal/text"
 )
 
-const fitHeight, fitWordsHeight, leaderHeight = vg.Length(300), vg.Length(58), vg.Length(78)
+const fitHeight, fitWordsHeight, leaderHeight = vg.Length(300), vg.Length(58), vg.Length(86)
 
 // fit is the row for a pair with a response:
 //
@@ -45,7 +46,7 @@ func (s sheet) fit(detail *finding.Detail) fit {
 	addTrace(row.follower, o.Fitted, draw.LineStyle{Color: color.Black, Width: 1, Dashes: []vg.Length{4, 2.5}})
 	row.follower.X.Tick.Label.Color, row.follower.X.Tick.Label.Font.Size = color.Transparent, 1
 	row.follower.X.Label.Text = ""
-	low, high := row.leader.Y.Min, row.leader.Y.Max
+	low, high := extremes(o.Leader)
 	row.leader.Y.Tick.Marker = plot.ConstantTicks{{Value: low, Label: text.Number(low, 3)}, {Value: high, Label: text.Number(high, 3)}}
 	row.leader.Y.Label.Text = s.clipped(s.snap.Channels[f.Leader].Name, 14)
 	row.curve.Title.Text = words.Match() + ", r = " + text.Number(f.R, 2)
@@ -59,30 +60,35 @@ func (s sheet) trace(t finding.Trace, channel int, ink color.Color) *plot.Plot {
 	letter(p)
 	p.Y.Label.Text = s.name(channel)
 	addTrace(p, t, draw.LineStyle{Color: ink, Width: 1.4})
-	from, to := float64(t.Start), float64(t.Start+t.Stride*int64(len(t.Values)))
-	perTick, unit := 1.0, "ticks"
-	if tick := s.snap.Timebase.Seconds; tick > 0 {
-		var seconds float64
-		seconds, unit = text.TimeUnit((to - from) * tick)
-		perTick = tick / seconds
-	}
-	var marks plot.ConstantTicks
-	step := chart.RoundStep((to-from)/8, s.snap.Timebase.Seconds)
-	for i := math.Ceil(from / step); i*step <= to; i++ {
-		marks = append(marks, plot.Tick{Value: i * step, Label: text.Number(i*step*perTick, 6)})
-	}
-	p.X.Label.Text = unit + " since the start"
-	p.X.Min, p.X.Max, p.X.Tick.Marker, p.Y.Padding = from, to, marks, 4
-	p.X.Padding = 4
+	low, high := extremes(t)
+	valueAxis(&p.Y, low, high, 6)
+	s.timeAxis(&p.X, float64(t.Start), float64(t.Start+t.Stride*int64(len(t.Values))), 8)
+	p.X.Label.Text, p.X.Padding, p.Y.Padding = report.ClockOf(s.snap).Unit(), 4, 4
 	return p
 }
 
-// addTrace draws no line across a gap.
+func extremes(t finding.Trace) (low, high float64) {
+	low, high = math.Inf(1), math.Inf(-1)
+	for _, v := range t.Values {
+		if !math.IsNaN(v) && !math.IsInf(v, 0) {
+			low, high = min(low, v), max(high, v)
+		}
+	}
+	return low, high
+}
+
+// addTrace draws no line across a gap. A long trace is thinned to the extremes of even slices.
 func addTrace(p *plot.Plot, t finding.Trace, style draw.LineStyle) {
+	const mostSlices = 500
 	var run plotter.XYs
-	for i := range len(t.Values) + 1 {
-		if i < len(t.Values) && !math.IsNaN(t.Values[i]) && !math.IsInf(t.Values[i], 0) {
-			run = append(run, plotter.XY{X: float64(t.Start + t.Stride*int64(i)), Y: t.Values[i]})
+	for from, size := 0, len(t.Values)/mostSlices+1; from < len(t.Values)+size; from += size {
+		slice := t.Values[min(from, len(t.Values)):min(from+size, len(t.Values))]
+		if low, high := extremes(finding.Trace{Values: slice}); low <= high {
+			places := []int{slices.Index(slice, low), slices.Index(slice, high)}
+			slices.Sort(places)
+			for _, i := range slices.Compact(places) {
+				run = append(run, plotter.XY{X: float64(t.Start + t.Stride*int64(from+i)), Y: slice[i]})
+			}
 		} else if len(run) > 0 {
 			p.Add(&plotter.Line{XYs: run, LineStyle: style})
 			run = nil
@@ -97,8 +103,10 @@ func (f fit) draw(c draw.Canvas) {
 	c = band(c, fitWordsHeight, fitHeight-fitWordsHeight)
 	split := c.Size().X * 2 / 3
 	f.curve.Draw(draw.Crop(c, split+margin, 0, 0, 0))
+	f.drawTraces(draw.Crop(c, 0, split-c.Size().X, 0, 0))
+}
 
-	c = draw.Crop(c, 0, split-c.Size().X, 0, 0)
+func (f fit) drawTraces(c draw.Canvas) {
 	upper, lower := band(c, 0, c.Size().Y-leaderHeight), band(c, c.Size().Y-leaderHeight, leaderHeight)
 	// The two share a time axis, though their labels differ in width.
 	above, below := f.follower.DataCanvas(upper), f.leader.DataCanvas(lower)

@@ -22,6 +22,8 @@ const (
 	labelGap      = vg.Length(6)
 	// Below this width a cell has its colour, but no lag.
 	minWordedCell = vg.Length(34)
+	// Below this height it has no arrow either.
+	minArrowCell = vg.Length(10)
 )
 
 // matrix is the table of pairs, with the picture's heading.
@@ -39,14 +41,14 @@ func (s sheet) matrix() matrix {
 	m := matrix{sheet: s, channels: s.bestChannels(), fontSize: 10}
 	chart.Order(m.channels, len(s.snap.Channels), s.snap.Pairs)
 	if len(m.channels) > 12 {
-		m.fontSize = 8
+		m.fontSize = min(8, s.width/vg.Length(2*len(m.channels)))
 	}
 	for _, channel := range m.channels {
 		name := s.name(channel)
 		m.names = append(m.names, name)
 		m.labels.X = max(m.labels.X, style(m.fontSize, color.Black).Width(name)+labelGap)
 	}
-	m.cell.X = min(150, (pageWidth-2*margin-m.labels.X)/vg.Length(max(1, len(m.channels))))
+	m.cell.X = min(150, (s.width-m.labels.X)/vg.Length(max(1, len(m.channels))))
 	m.cell.Y = min(26, m.cell.X*0.75)
 	if m.labels.Y, m.upright = 2*m.fontSize, m.labels.X > m.cell.X; m.upright {
 		m.labels.Y = m.labels.X
@@ -86,14 +88,13 @@ func (m matrix) heading() (title, legend string) {
 		count = fmt.Sprintf("the best %d of %s", len(m.channels), count)
 	}
 	title = "Who leads whom: " + count + " over " + text.Ticks(m.snap.Ticks, m.snap.Timebase.Seconds)
-	if dates := report.Dates(m.snap); dates != "" {
-		title += ", " + dates
-	}
 	if len(m.snap.Pairs) == 0 {
 		return title, "No pair correlates above " + text.Number(m.snap.Settings.Threshold, 2) + " at any lag."
 	}
 	legend = "→ the row leads the column     ← it follows     ? unconfirmed     Blue moves the same way and orange the opposite; darker is stronger."
-	if m.snap.Timebase.Seconds == 0 {
+	if m.cell.Y < minArrowCell {
+		legend = "Blue moves the same way and orange the opposite; darker is stronger. Leaders come first."
+	} else if m.snap.Timebase.Seconds == 0 {
 		legend += "     Lags are in ticks."
 	}
 	return title, legend
@@ -102,10 +103,16 @@ func (m matrix) heading() (title, legend string) {
 // draw puts the matrix at the top of the page.
 func (m matrix) draw(page draw.Canvas) {
 	title, legend := m.heading()
+	if dates := report.Dates(m.snap); dates != "" {
+		title += ", " + dates
+	}
 	page.FillText(style(16, color.Black), vg.Point{X: page.Min.X, Y: page.Max.Y - 8}, title)
 	page.FillText(style(10, grey(90)), vg.Point{X: page.Min.X, Y: page.Max.Y - 30}, legend)
+	m.drawCells(draw.Crop(page, 0, 0, 0, -headingHeight))
+}
 
-	corner := vg.Point{X: page.Min.X + m.labels.X, Y: page.Max.Y - headingHeight - m.labels.Y}
+func (m matrix) drawCells(page draw.Canvas) {
+	corner := vg.Point{X: page.Min.X + m.labels.X, Y: page.Max.Y - m.labels.Y}
 	centre := func(row, column int) vg.Point {
 		return corner.Add(vg.Point{X: (vg.Length(column) + 0.5) * m.cell.X, Y: -(vg.Length(row) + 0.5) * m.cell.Y})
 	}
@@ -121,11 +128,14 @@ func (m matrix) draw(page draw.Canvas) {
 		place[m.channels[i]] = i
 		page.FillText(rowLabel, vg.Point{X: corner.X - labelGap, Y: centre(i, 0).Y}, name)
 		page.FillText(columnLabel, vg.Point{X: centre(0, i).X, Y: corner.Y + labelGap}, name)
-		for j := range m.names {
-			if i != j {
-				m.fillCell(page, centre(i, j), grey(244))
-			}
-		}
+	}
+	// Ruling a grey square takes far fewer shapes than filling each cell.
+	size := vg.Length(len(m.names))
+	fill(page, vg.Rectangle{Min: corner.Sub(vg.Point{Y: size * m.cell.Y}), Max: corner.Add(vg.Point{X: size * m.cell.X})}, grey(244))
+	for i := range m.names {
+		m.fillCell(page, centre(i, i), color.White)
+		x, y, rule := corner.X+vg.Length(i)*m.cell.X, corner.Y-vg.Length(i)*m.cell.Y, draw.LineStyle{Color: color.White, Width: 1}
+		page.StrokeLines(rule, []vg.Point{{X: x, Y: corner.Y}, {X: x, Y: corner.Y - size*m.cell.Y}}, []vg.Point{{X: corner.X, Y: y}, {X: corner.X + size*m.cell.X, Y: y}})
 	}
 	for i := range m.snap.Pairs {
 		f := &m.snap.Pairs[i]
@@ -161,5 +171,7 @@ func (m matrix) drawFinding(page draw.Canvas, centre vg.Point, f *finding.Findin
 		label.Color = color.White
 	}
 	m.fillCell(page, centre, signColour(f.R, strength))
-	page.FillText(label, centre, words)
+	if m.cell.Y >= minArrowCell {
+		page.FillText(label, centre, words)
+	}
 }

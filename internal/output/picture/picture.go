@@ -39,7 +39,7 @@ func Write(w io.Writer, format string, m view.Monitor) error {
 		return fmt.Errorf("cannot draw a picture as %q: use png or svg", format)
 	}
 	snap := m.Snapshot()
-	s := sheet{snap: snap, vector: format == "svg"}
+	s := sheet{snap: snap, vector: format == "svg", width: pageWidth - 2*margin}
 	var fits []fit
 	var curves []*plot.Plot
 	for _, f := range s.bestPairs() {
@@ -81,6 +81,7 @@ func Write(w io.Writer, format string, m view.Monitor) error {
 type sheet struct {
 	snap   *view.Snapshot
 	vector bool
+	width  vg.Length
 }
 
 // bestPairs puts responses first, as the table does.

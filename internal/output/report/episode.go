@@ -66,15 +66,25 @@ func (e *Episode) When(c wording.Clock) string {
 	return c.Moment(e.At)
 }
 
-// Rank is 0 for a fault or a change, 1 for an outlier and 2 for what the findings tell anyway.
-func (e *Episode) Rank() int {
+// Rank says how much an episode matters.
+type Rank int
+
+// The ranks, from the first to be told: a fault or a change, one odd reading, and what the findings tell anyway.
+const (
+	Incident Rank = iota
+	Reading
+	Finding
+)
+
+// Rank goes by the kind.
+func (e *Episode) Rank() Rank {
 	switch e.Kind {
 	case view.Outlier:
-		return 1
+		return Reading
 	case view.PairFound, view.LinkFound:
-		return 2
+		return Finding
 	}
-	return 0
+	return Incident
 }
 
 // Episodes returns the events of a snapshot's span, oldest first.
@@ -150,7 +160,7 @@ func Foremost(s *view.Snapshot, all []Episode, most int) (chosen []Episode, rest
 		ofChannel[subject]++
 		turn := fmt.Sprint(e.Kind, ofChannel[subject])
 		ofKind[turn]++
-		keys[i] = key{e.Rank(), ofChannel[subject], ofKind[turn], i}
+		keys[i] = key{int(e.Rank()), ofChannel[subject], ofKind[turn], i}
 	}
 	slices.SortFunc(keys, func(a, b key) int {
 		return cmp.Or(a.rank-b.rank, a.ofChannel-b.ofChannel, a.ofKind-b.ofKind, b.place-a.place)

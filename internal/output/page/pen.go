@@ -1,0 +1,135 @@
+package page
+
+import (
+	"fmt"
+	"html/template"
+	"slices"
+
+	"github.com/lagtop/lagtop/internal/lags/finding"
+	"github.com/lagtop/lagtop/internal/output/picture"
+	"github.com/lagtop/lagtop/internal/output/report"
+	"github.com/lagtop/lagtop/internal/text"
+	"github.com/lagtop/lagtop/internal/view"
+)
+
+const (
+	mostSignals, mostDrawnPairs = 64, 48
+	// The signals share so many columns, and none has more than is worth drawing.
+	allColumns, mostColumns = 18_000, 720
+	// wordsBytes is allowed for the words that come with a figure.
+	wordsBytes = 1200
+)
+
+type figure struct {
+	SVG     template.HTML
+	Caption string
+}
+
+// pen draws figures, and counts the bytes of the page so far.
+type pen struct {
+	subject
+	monitor view.Monitor
+	figures picture.Figures
+	bytes   int
+}
+
+func newPen(m view.Monitor, s subject, notes []picture.Note, bytes int) *pen {
+	return &pen{s, m, picture.NewFigures(s.Snapshot, notes), bytes}
+}
+
+// take reports false, and counts nothing, for a figure that would take the page past a size.
+func (p *pen) take(svg, caption string, limit int) (figure, bool) {
+	if p.bytes+len(svg)+wordsBytes > limit {
+		return figure{}, false
+	}
+	p.bytes += len(svg) + wordsBytes
+	return figure{template.HTML(svg), caption}, true //nolint:gosec // Figures escape their text.
+}
+
+func (p *pen) matrix() (drawn figure) {
+	if len(p.Channels) > 2 && slices.ContainsFunc(p.Pairs, func(f finding.Finding) bool { return f.Verdict != finding.None }) {
+		svg, caption := p.figures.Matrix()
+		drawn, _ = p.take(svg, caption, signalsBytes)
+	}
+	return drawn
+}
+
+type signals struct {
+	Lanes   []lane
+	Remarks []string
+}
+
+type lane struct {
+	Name   string
+	Figure figure
+}
+
+// telling picks the channels to draw: those of the best findings and of the events, then any that vary.
+func (p *pen) telling(ranked []report.Entry) (channels []int) {
+	add := func(channel, room int) {
+		if channel >= 0 && len(channels) < room && p.Channels[channel].Min < p.Channels[channel].Max && !slices.Contains(channels, channel) {
+			channels = append(channels, channel)
+		}
+	}
+	for _, e := range ranked {
+		add(e.Findings[0].Leader, mostSignals*3/4)
+		add(e.Findings[0].Follower, mostSignals*3/4)
+	}
+	for _, n := range p.figures.Notes {
+		add(slices.IndexFunc(p.Channels, func(c view.Channel) bool { return c.Name == n.Channel }), mostSignals)
+	}
+	for channel := range p.Channels {
+		add(channel, mostSignals)
+	}
+	slices.SortFunc(channels, func(a, b int) int { return (p.Channels[a].Source-p.Channels[b].Source)*len(p.Channels) + a - b })
+	return channels
+}
+
+func (p *pen) signals(ranked []report.Entry) (s signals, err error) {
+	channels, base := p.telling(ranked), p.Timebase
+	if len(channels) == 0 || p.Ticks == 0 || len(p.Past.Names) == 0 {
+		s.Remarks = []string{"There is nothing to draw: no channel has varied, or no row has come since the service was restarted."}
+		return s, nil
+	}
+	request := view.PlotRequest{Start: base.Origin + p.Past.Shift, Columns: min(allColumns/len(channels), mostColumns)}
+	request.Width = float64(p.Ticks) * base.Step / float64(request.Columns)
+	for _, channel := range channels {
+		request.Lines = append(request.Lines, view.PlotLine{Channel: channel})
+	}
+	plotted, err := p.monitor.Plot(request)
+	if err != nil {
+		return s, err
+	}
+	for i, channel := range channels {
+		c := &p.Channels[channel]
+		caption := fmt.Sprintf("%s to %s, mean %s", text.Number(c.Min, 4), text.Number(c.Max, 4), text.Number(c.Mean, 4))
+		if drawn, fits := p.take(p.figures.Signal(channel, plotted[i].Columns), caption, signalsBytes); fits {
+			s.Lanes = append(s.Lanes, lane{p.name(channel), drawn})
+		}
+	}
+	if more := len(p.Channels) - len(s.Lanes); more > 0 {
+		s.Remarks = append(s.Remarks, fmt.Sprintf("Not drawn: %s, for want of room or of any change. --only chooses among them.", text.Count(more, "channel")))
+	}
+	return s, nil
+}
+
+func (p *pen) pairs(all *pairs) error {
+	for len(all.Listed) > 0 && len(all.Drawn) < mostDrawnPairs {
+		next := all.Listed[0]
+		detail, err := p.monitor.Pair(next.found.Leader, next.found.Follower)
+		if err != nil {
+			return err
+		}
+		svg, fitted := p.figures.Pair(next.found, &detail)
+		caption := "Left: the correlation at each lag. Right: the lag in each stretch, plotted at its end."
+		if fitted {
+			caption = "Above: the follower with the fitted response, dashed, over its leader. " + caption
+		}
+		var fits bool
+		if next.Figure, fits = p.take(svg, caption, pairsBytes); !fits {
+			break
+		}
+		all.Drawn, all.Listed = append(all.Drawn, next), all.Listed[1:]
+	}
+	return nil
+}
