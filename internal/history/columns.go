@@ -15,6 +15,9 @@ type Column struct {
 	Low, High float64
 }
 
+// Cover widens the line to a value that is no sample.
+func (c *Column) Cover(v float64) { widen(&c.Low, &c.High, v, v) }
+
 // Trace is a channel over a range of time.
 type Trace struct {
 	Columns []Column

@@ -2,6 +2,7 @@ package monitor
 
 import (
 	"fmt"
+	"math"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -90,6 +91,10 @@ func TestEventsOutlastARestartAndANewRunAndAreDeliveredOnce(t *testing.T) {
 	stop()
 	m, _ = startLive(t, config)
 	await(t, m, "the night again", whole)
+	request := view.PlotRequest{Start: m.Snapshot().Timebase.Origin + m.Snapshot().Past.Shift, Width: 100, Columns: 120, Lines: []view.PlotLine{{Channel: 2}}, Recall: true}
+	if lines, err := m.Plot(request); err != nil || !lines[0].Recalled || !math.IsNaN(lines[0].Columns[31].Low) || lines[0].Columns[45].High != 0.1234 || lines[0].Columns[20].High < 100 {
+		t.Errorf("the night is drawn as %+v, %v", lines, err)
+	}
 	set(t, m, "max-lag=500")
 	await(t, m, "the new run", func(s *view.Snapshot) bool { return s.Settings.MaxLag == 500 && whole(s) })
 	if len(stuck) != 2 {

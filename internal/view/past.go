@@ -45,6 +45,8 @@ type PlotRequest struct {
 	Lines        []PlotLine
 	// Cursor is the position round which a sample is wanted.
 	Cursor float64
+	// Recall fills what came before a restart from the analysis's averages, for lines with no Delay.
+	Recall bool
 }
 
 // PlotLine is a channel, drawn later than it came by Delay.
@@ -58,4 +60,6 @@ type Plotted struct {
 	history.Trace
 	// Near is the sample nearest to the cursor. Its fields are NaN if there is none.
 	Near history.Point
+	// Recalled says that some columns are of averages.
+	Recalled bool
 }

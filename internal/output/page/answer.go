@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -47,23 +48,24 @@ func (s subject) extent() string {
 	return extent
 }
 
-// ranked returns what is confirmed, with the responses that deserve to be told though
-// they are not. If there is neither, it has the best few candidates.
-func (s subject) ranked() []report.Entry {
-	const candidates = 3
+// ranked returns what is worth drawing, of which the first so many are the answer: what is
+// confirmed and not explained, and the responses that deserve to be told though they are
+// not. The best few candidates follow, unless they are the pick of a crowd.
+func (s subject) ranked() (entries []report.Entry, answers int) {
+	const candidates, crowd = 3, 10
 	confirmed, doubtful := report.Entries(s.Snapshot, finding.Confirmed), report.Entries(s.Snapshot, finding.Unconfirmed)
-	worth := 0
-	for worth < len(doubtful) && wording.Compelling(doubtful[worth].Findings[0]) {
-		worth++
+	responses, unexplained := 0, 0
+	for responses < len(doubtful) && wording.Compelling(doubtful[responses].Findings[0]) {
+		responses++
 	}
-	if len(confirmed)+worth == 0 {
-		worth = min(candidates, len(doubtful))
+	for unexplained < len(confirmed) && (unexplained == 0 || confirmed[unexplained].Together != nil || !tree.Explained(confirmed[unexplained].Findings[0])) {
+		unexplained++
 	}
-	at := slices.IndexFunc(confirmed, func(e report.Entry) bool { return e.Together == nil && tree.Explained(e.Findings[0]) })
-	if at < 0 {
-		at = len(confirmed)
+	entries, rest := slices.Insert(confirmed, unexplained, doubtful[:responses]...), doubtful[responses:]
+	if len(entries) == 0 || len(rest) <= crowd {
+		entries = append(entries, rest[:min(candidates, len(rest))]...)
 	}
-	return slices.Insert(confirmed, at, doubtful[:worth]...)
+	return entries, cmp.Or(unexplained+responses, len(entries))
 }
 
 func (s subject) words(f *finding.Finding) wording.Pair {
@@ -142,10 +144,7 @@ func (s subject) answer(ranked []report.Entry, episodes []report.Episode) (a ans
 	case verdicts[finding.Confirmed] == 0:
 		a.Lead = "No lag is confirmed. These are the best candidates."
 	}
-	for i, e := range ranked[:min(len(ranked), mostClaims)] {
-		if i > 0 && e.Together == nil && tree.Explained(e.Findings[0]) {
-			break
-		}
+	for _, e := range ranked[:min(len(ranked), mostClaims)] {
 		a.Claims = append(a.Claims, s.entryClaim(e))
 		verdicts[e.Findings[0].Verdict] -= len(e.Findings)
 	}
@@ -153,7 +152,7 @@ func (s subject) answer(ranked []report.Entry, episodes []report.Episode) (a ans
 		a.Rest = "Also confirmed: " + text.Count(n, "more pair") + ", given below. "
 	}
 	if n := verdicts[finding.Unconfirmed]; n > 0 {
-		a.Rest += "Left out: " + text.Count(n, "unconfirmed pair") + ", which may match by chance."
+		a.Rest += "Not confirmed: " + text.Count(n, "more pair") + ", which may match by chance."
 	}
 	for _, o := range s.Oscillations[:min(len(s.Oscillations), mostCycles)] {
 		clauses := wording.Oscillation{Oscillation: o, Name: s.name, Timebase: s.Timebase}.Clauses()

@@ -56,6 +56,9 @@ func (s subject) savings() (t savings) {
 		t.Summary = fmt.Sprintf("A Dual Kalman Filter needs %s of the %d samples to know each channel within its ±δ. "+
 			"A deadband, which sends whenever a value has moved by δ, is given for comparison.", percent(sent, samples), samples)
 	}
+	if sent := s.Traffic(); sent.Bytes > 0 {
+		t.Summary += fmt.Sprintf(" On a link that is %s and %s.", text.Count(sent.Packets, "packet"), text.Count(sent.Bytes, "byte"))
+	}
 	if more := len(s.Channels) - len(t.Rows); more > 0 {
 		t.Rest = "and " + text.Count(more, "more channel")
 	}

@@ -68,10 +68,10 @@ func Write(w io.Writer, m view.Monitor, snap *view.Snapshot, origin Origin) erro
 		return err
 	}
 	s, episodes := subject{snap}, report.Episodes(snap)
-	ranked := s.ranked()
+	ranked, answers := s.ranked()
 	d := document{
 		Origin: origin, Title: s.title(), Dates: report.Dates(snap), Extent: s.extent(),
-		Answer: s.answer(ranked, episodes), Events: s.events(episodes), Links: s.links(), Pairs: s.pairs(ranked), Savings: s.savings(), Input: s.input(),
+		Answer: s.answer(ranked[:answers], episodes), Events: s.events(episodes), Links: s.links(), Pairs: s.pairs(ranked), Savings: s.savings(), Input: s.input(),
 	}
 	d.Command = plain(d.Command, 20*longestLine)
 	var out bytes.Buffer

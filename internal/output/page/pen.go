@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"html/template"
 	"slices"
+	"strings"
 
-	"github.com/lagtop/lagtop/internal/lags/finding"
 	"github.com/lagtop/lagtop/internal/output/picture"
 	"github.com/lagtop/lagtop/internal/output/report"
 	"github.com/lagtop/lagtop/internal/text"
@@ -47,8 +47,7 @@ func (p *pen) take(svg, caption string, limit int) (figure, bool) {
 }
 
 func (p *pen) matrix() (drawn figure) {
-	if len(p.Channels) > 2 && slices.ContainsFunc(p.Pairs, func(f finding.Finding) bool { return f.Verdict != finding.None }) {
-		svg, caption := p.figures.Matrix()
+	if svg, caption := p.figures.Matrix(); svg != "" {
 		drawn, _ = p.take(svg, caption, signalsBytes)
 	}
 	return drawn
@@ -87,11 +86,11 @@ func (p *pen) telling(ranked []report.Entry) (channels []int) {
 
 func (p *pen) signals(ranked []report.Entry) (s signals, err error) {
 	channels, base := p.telling(ranked), p.Timebase
-	if len(channels) == 0 || p.Ticks == 0 || len(p.Past.Names) == 0 {
-		s.Remarks = []string{"There is nothing to draw: no channel has varied, or no row has come since the service was restarted."}
+	s.Remarks = p.undrawn(channels)
+	if len(channels) == 0 || p.Ticks == 0 {
 		return s, nil
 	}
-	request := view.PlotRequest{Start: base.Origin + p.Past.Shift, Columns: min(allColumns/len(channels), mostColumns)}
+	request := view.PlotRequest{Recall: true, Start: base.Origin + p.Past.Shift, Columns: min(allColumns/len(channels), mostColumns)}
 	request.Width = float64(p.Ticks) * base.Step / float64(request.Columns)
 	for _, channel := range channels {
 		request.Lines = append(request.Lines, view.PlotLine{Channel: channel})
@@ -107,10 +106,34 @@ func (p *pen) signals(ranked []report.Entry) (s signals, err error) {
 			s.Lanes = append(s.Lanes, lane{p.name(channel), drawn})
 		}
 	}
-	if more := len(p.Channels) - len(s.Lanes); more > 0 {
-		s.Remarks = append(s.Remarks, fmt.Sprintf("Not drawn: %s, for want of room or of any change. --only chooses among them.", text.Count(more, "channel")))
+	if more := len(channels) - len(s.Lanes); more > 0 {
+		s.Remarks = append(s.Remarks, "The page had no room for the last "+text.Count(more, "channel")+".")
+	}
+	if slices.ContainsFunc(plotted, func(line view.Plotted) bool { return line.Recalled }) {
+		s.Remarks = append(s.Remarks, "What came before the service was last restarted is drawn from averages, which may hide a spike.")
 	}
 	return s, nil
+}
+
+// undrawn accounts for the channels that are not among some.
+func (p *pen) undrawn(drawn []int) (remarks []string) {
+	const mostNamed = 12
+	var constant []string
+	others := 0
+	for i, c := range p.Channels {
+		if c.Min == c.Max && len(constant) < mostNamed {
+			constant = append(constant, p.name(i)+" = "+text.Number(c.Min, 6))
+		} else if !slices.Contains(drawn, i) {
+			others++
+		}
+	}
+	if len(constant) > 0 {
+		remarks = append(remarks, "Constant: "+strings.Join(constant, ", ")+".")
+	}
+	if others > 0 {
+		remarks = append(remarks, "Not drawn: "+text.Count(others, "more channel")+". --only chooses which are.")
+	}
+	return remarks
 }
 
 func (p *pen) pairs(all *pairs) error {

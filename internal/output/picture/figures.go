@@ -1,6 +1,8 @@
 package picture
 
 import (
+	"fmt"
+	"slices"
 	"strings"
 
 	"gonum.org/v1/plot"
@@ -45,11 +47,22 @@ func drawInGutters(p *plot.Plot, c draw.Canvas) {
 	p.Draw(draw.Crop(c, max(0, c.Min.X+leftGutter-data.Min.X), min(0, c.Max.X-rightGutter-data.Max.X), 0, 0))
 }
 
-// Matrix draws the table of pairs, and returns its caption too.
+// Matrix draws the table of the channels that are in a pair, with its caption, if there are more than two.
 func (f Figures) Matrix() (svg, caption string) {
-	m := f.matrix()
-	title, legend := m.heading()
-	return element(figureWidth, m.height()-headingHeight+2, func(c draw.Canvas) { m.drawCells(c) }), title + ". " + legend
+	paired := map[int]bool{}
+	for i := range f.snap.Pairs {
+		if p := &f.snap.Pairs[i]; p.Verdict != finding.None {
+			paired[p.Leader], paired[p.Follower] = true, true
+		}
+	}
+	m := f.matrix(slices.DeleteFunc(f.bestChannels(), func(channel int) bool { return !paired[channel] }))
+	if len(m.channels) <= 2 {
+		return "", ""
+	}
+	if _, caption = m.heading(); len(m.channels) < len(paired) {
+		caption += fmt.Sprintf("     These are the best %d of %d channels.", len(m.channels), len(paired))
+	}
+	return element(figureWidth, m.height()-headingHeight+2, m.drawCells), caption
 }
 
 // Pair draws a finding's curve beside its lag over time, and above those its fitted response, if it has one.
@@ -67,6 +80,6 @@ func (f Figures) Pair(found *finding.Finding, detail *finding.Detail) (svg strin
 		}
 		c = band(c, total-height, height-2)
 		curve.Draw(draw.Crop(c, 0, -0.57*figureWidth, 0, 0))
-		f.track(found, detail.Track).Draw(draw.Crop(c, 0.46*figureWidth, 0, 0, 0))
+		f.track(found, detail.Track).Draw(draw.Crop(c, 0.46*figureWidth, -6, 0, 0))
 	}), fitted
 }

@@ -37,8 +37,8 @@ type matrix struct {
 	upright      bool
 }
 
-func (s sheet) matrix() matrix {
-	m := matrix{sheet: s, channels: s.bestChannels(), fontSize: 10}
+func (s sheet) matrix(channels []int) matrix {
+	m := matrix{sheet: s, channels: channels, fontSize: 10}
 	chart.Order(m.channels, len(s.snap.Channels), s.snap.Pairs)
 	if len(m.channels) > 12 {
 		m.fontSize = min(8, s.width/vg.Length(2*len(m.channels)))

@@ -53,7 +53,7 @@ func Write(w io.Writer, format string, m view.Monitor) error {
 		}
 	}
 
-	grid, events := s.matrix(), s.events()
+	grid, events := s.matrix(s.bestChannels()), s.events()
 	top := grid.height() + events.height()
 	rows, above := (len(curves)+1)/2, top+vg.Length(len(fits))*(fitHeight+margin)
 	height := 2*margin + above + vg.Length(rows)*(curveHeight+margin)
