@@ -99,7 +99,7 @@ func (s subject) input() input {
 		sources, out.Rest = sources[:mostSources], "and "+text.Count(len(sources)-mostSources, "more source")
 	}
 	for i, in := range sources {
-		remarks := []string{in.Problem, in.Link}
+		remarks := append([]string{in.Problem, in.Link}, in.Offset.Words()...)
 		for _, skip := range in.Skips[max(0, len(in.Skips)-3):] {
 			remarks = append(remarks, fmt.Sprintf("skipped line %d (%s): %.100s", skip.Line, skip.Reason, skip.Text))
 		}
