@@ -12,6 +12,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"syscall"
 	"time"
@@ -22,14 +23,15 @@ var peerProgram string
 
 // cost is what one run of a command took.
 type cost struct {
-	seconds, mebibytes float64
+	seconds, processorSeconds, mebibytes float64
+	lastLine                             string
 }
 
 func peakMebibytes(process *os.ProcessState) float64 {
 	return float64(process.SysUsage().(*syscall.Rusage).Maxrss) / 1024
 }
 
-// measure gives the median of several runs, each of which must find the planted lag.
+// measure gives the median of several runs by processor time, each of which must find the planted lag.
 func measure(runs int, command func() *exec.Cmd) (cost, error) {
 	var costs []cost
 	for range runs {
@@ -38,12 +40,13 @@ func measure(runs int, command func() *exec.Cmd) (cost, error) {
 		out, err := process.Output()
 		if err != nil {
 			return cost{}, err
-		} else if !strings.Contains(string(out), fmt.Sprint("c0 leads c1 by ", plantedLag)) && !strings.Contains(string(out), fmt.Sprint("0 1 ", plantedLag)) {
+		} else if !strings.Contains(string(out), fmt.Sprint("c0 leads c1 by ", plantedLag)) {
 			return cost{}, fmt.Errorf("%s missed the planted lag", process.Path)
 		}
-		costs = append(costs, cost{time.Since(began).Seconds(), peakMebibytes(process.ProcessState)})
+		state, lines := process.ProcessState, strings.Split(strings.TrimSpace(string(out)), "\n")
+		costs = append(costs, cost{time.Since(began).Seconds(), (state.UserTime() + state.SystemTime()).Seconds(), peakMebibytes(state), lines[len(lines)-1]})
 	}
-	slices.SortFunc(costs, func(a, b cost) int { return cmp.Compare(a.seconds, b.seconds) })
+	slices.SortFunc(costs, func(a, b cost) int { return cmp.Compare(a.processorSeconds, b.processorSeconds) })
 	return costs[runs/2], nil
 }
 
@@ -59,26 +62,30 @@ func (b bench) report(args ...string) func() *exec.Cmd {
 	return func() *exec.Cmd { return exec.Command(b.binary, append([]string{"report"}, args...)...) }
 }
 
-// files needs Debian's python3-pandas and python3-scipy, or $PYTHON with the like.
+// files needs a Python with polars and scipy: $PYTHON, or else python3.
 func (b bench) files() error {
-	for _, size := range [][2]int{{8, 1 << 20}, {64, 1 << 18}} {
-		path, err := b.makeCSV(size[0], size[1])
+	python := cmp.Or(os.Getenv("PYTHON"), "python3")
+	for _, size := range []struct{ channels, rows, peerRuns int }{{8, 1 << 20, 3}, {64, 1 << 18, 3}, {512, 1 << 15, 1}} {
+		path, err := b.makeCSV(size.channels, size.rows)
 		if err != nil {
 			return err
 		}
-		peer, err := measure(3, func() *exec.Cmd {
-			return exec.Command(cmp.Or(os.Getenv("PYTHON"), "/usr/bin/python3"), "-c", peerProgram, path)
-		})
+		peer, err := measure(size.peerRuns, func() *exec.Cmd { return exec.Command(python, "-c", peerProgram, path) })
 		if err != nil {
-			return fmt.Errorf("the peer needs pandas and scipy: %w", err)
+			return fmt.Errorf("the peer needs $PYTHON to name a Python with polars and scipy: %w", err)
 		}
-		fmt.Printf("%d channels x %d rows: pandas and scipy %.2f s, %.0f MiB\n", size[0], size[1], peer.seconds, peer.mebibytes)
+		// The peer is not charged for starting Python and its imports.
+		if peer.processorSeconds, err = strconv.ParseFloat(peer.lastLine, 64); err != nil {
+			return err
+		}
+		fmt.Printf("%d channels x %d rows: polars and scipy %.2f processor seconds, %.0f MiB\n", size.channels, size.rows, peer.processorSeconds, peer.mebibytes)
 		for _, model := range []string{"auto", "none"} {
-			ours, err := measure(5, b.report(path, "--model", model))
+			ours, err := measure(3, b.report(path, "--model", model))
 			if err != nil {
 				return err
 			}
-			fmt.Printf("  lagtop --model %s: %.2f s, %.0f MiB, %.1f times faster\n", model, ours.seconds, ours.mebibytes, peer.seconds/ours.seconds)
+			fmt.Printf("  lagtop --model %s: %.2f processor seconds (%.1f times less), %.0f MiB\n",
+				model, ours.processorSeconds, peer.processorSeconds/ours.processorSeconds, ours.mebibytes)
 		}
 	}
 	return nil

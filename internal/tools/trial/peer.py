@@ -1,18 +1,43 @@
-"""What one would write in a notebook: every pair's lag, by FFT on all cores."""
+"""The quickest way that we know to get every pair's lag in Python.
+
+Polars parses the file straight to single precision, and scipy correlates each
+pair by FFT, at lags of up to half the length. It prints the pairs whose peak
+passes lagtop's threshold, then the processor seconds taken since the imports.
+"""
 import sys
+import time
 
 import numpy as np
-import pandas as pd
-from scipy import fft
+import polars as pl
+import scipy.fft
 
-data = np.ascontiguousarray(pd.read_csv(sys.argv[1]).to_numpy().T)
-data -= data.mean(axis=1, keepdims=True)
-data /= data.std(axis=1, keepdims=True)
-channels, n = data.shape
-size = fft.next_fast_len(n + n // 2, real=True)
-spectra = fft.rfft(data, size, workers=-1)
-for a in range(channels - 1):
-    curves = np.abs(fft.irfft(spectra[a + 1:] * spectra[a].conj(), size, workers=-1))
-    for b, at in enumerate(curves.argmax(axis=1), a + 1):
-        if curves[b - a - 1, at] > 0.4 * n:
-            print(a, b, at if at <= size // 2 else at - size)
+THRESHOLD = 0.4
+# The transforms of this many pairs are taken together, which fills scipy's vectors.
+BATCH = 16
+
+
+def read_standardised(path):
+    names = pl.read_csv(path, n_rows=0).columns
+    table = pl.read_csv(path, schema=dict.fromkeys(names, pl.Float32))
+    table = table.select((pl.all() - pl.all().mean()) / pl.all().std())
+    return table.to_numpy(order="fortran").T
+
+
+def peaks(channels):
+    count, rows = channels.shape
+    padded = scipy.fft.next_fast_len(rows + rows // 2, real=True)
+    spectra = scipy.fft.rfft(channels, padded)
+    for first, spectrum in enumerate(spectra):
+        reverse = spectrum.conj()
+        for start in range(first + 1, count, BATCH):
+            curves = scipy.fft.irfft(spectra[start:start + BATCH] * reverse, padded, overwrite_x=True)
+            np.abs(curves, out=curves)
+            for row, at in enumerate(curves.argmax(axis=1)):
+                if curves[row, at] > THRESHOLD * rows:
+                    yield first, start + row, at if at <= padded // 2 else at - padded
+
+
+began = time.process_time()
+for first, second, lag in peaks(read_standardised(sys.argv[1])):
+    print(f"c{first} leads c{second} by {lag}")
+print(time.process_time() - began)
