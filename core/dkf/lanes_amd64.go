@@ -44,7 +44,7 @@ const updateCost, deadbandEarning = 100, 101
 func condition(holds bool) int64 { return -int64(oneIf(holds)) }
 
 func (l *lanes) load(i int, s *sourceState) {
-	i %= laneCount
+	i &= laneCount - 1 // spares the checks of bounds
 	c, a, counts := &s.Mirror.Course, &s.Auto, &s.Counts
 	l.delta[i], l.held[i], l.sumError[i], l.maxError[i] = s.Config.Delta, s.Held, counts.SumError, counts.MaxError
 	l.sent[i], l.deadbandSent[i] = counts.Sent, counts.DeadbandSent
@@ -68,7 +68,7 @@ func (l *lanes) load(i int, s *sourceState) {
 }
 
 func (l *lanes) store(i int, s *sourceState) {
-	i %= laneCount
+	i &= laneCount - 1 // spares the checks of bounds
 	c, a, counts := &s.Mirror.Course, &s.Auto, &s.Counts
 	s.Held, counts.SumError, counts.MaxError = l.held[i], l.sumError[i], l.maxError[i]
 	counts.Sent, counts.DeadbandSent = l.sent[i], l.deadbandSent[i]

@@ -3,6 +3,8 @@
 package dkf
 
 import (
+	"math"
+	"math/bits"
 	"slices"
 	"unsafe"
 
@@ -100,7 +102,7 @@ func (r *Run) stepUntilOrdinary() {
 
 // stage fills in a lane of the steps, and returns how many have finite readings.
 func (r *Run) stage(lane int, steps []laneStep) int {
-	lane %= laneCount
+	lane &= laneCount - 1 // spares the checks of bounds
 	c := &r.Source.state.Mirror.Course
 	if len(c.Profile) > 0 {
 		phase := c.Phase
@@ -112,7 +114,7 @@ func (r *Run) stage(lane int, steps []laneStep) int {
 		}
 	}
 	for i, reading := range r.Readings[:len(steps)] {
-		if !isFinite(reading) {
+		if math.IsNaN(0 * reading) { // not finite
 			return i
 		}
 		steps[i].reading[lane] = reading
@@ -122,13 +124,18 @@ func (r *Run) stage(lane int, steps []laneStep) int {
 
 // collect takes a lane of the steps off the run, and does what the kernel left.
 func (r *Run) collect(lane int, steps []laneStep) {
-	lane %= laneCount
+	lane &= laneCount - 1 // spares the checks of bounds
 	s, outcomes := &r.Source.state, r.Outcomes[:len(steps)]
+	h := s.Auto.History
+	count, previous := h.Count, h.Previous
 	for i := range steps {
 		step, o := &steps[i], &outcomes[i]
-		o.Reading, o.Expected, o.Published, o.Sent = step.reading[lane], step.expected[lane], step.published[lane], step.sent[lane] != 0
+		reading := step.reading[lane]
+		o.Reading, o.Expected, o.Published, o.Sent = reading, step.expected[lane], step.published[lane], step.sent[lane] != 0
+		h.Changes[count%historySize] = float32(reading - previous)
+		count, previous = count+1, reading
 	}
-	s.Auto.History.addAll(r.Readings[:len(steps)])
+	h.Count, h.Previous = count, previous
 	for i := 0; i < len(outcomes) && len(s.Mirror.Course.Profile) > 0; i++ {
 		s.Mirror.accept(outcomes[i].Published)
 	}
@@ -140,19 +147,6 @@ func (r *Run) collect(lane int, steps []laneStep) {
 
 // untilStudy is how many readings it takes to reach one that a study may follow.
 func (h *history) untilStudy() int {
-	span := uint64(firstStudy)
-	for span <= h.Count && span < studyEvery {
-		span *= 2
-	}
-	return int(span - h.Count%span)
-}
-
-// addAll is add for readings that are not the first.
-func (h *history) addAll(readings []float64) {
-	count, previous := h.Count, h.Previous
-	for _, reading := range readings {
-		h.Changes[count%historySize] = float32(reading - previous)
-		count, previous = count+1, reading
-	}
-	h.Count, h.Previous = count, previous
+	span := uint64(1) << bits.Len64(min(max(h.Count, firstStudy-1), studyEvery-1))
+	return int(span - h.Count&(span-1))
 }

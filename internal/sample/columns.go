@@ -5,6 +5,25 @@ import (
 	"slices"
 )
 
+// Width is the length of the first row, if the batch repeats that row's channels
+// throughout, as a table does. Otherwise it is 0.
+func (b *Batch) Width() int {
+	if len(b.Rows) == 0 || b.Rows[0].End == 0 || len(b.Channels)%int(b.Rows[0].End) != 0 {
+		return 0
+	}
+	// Arrays are compared many bytes at once, and slices one value at a time.
+	type block = [64]int32
+	width := int(b.Rows[0].End)
+	earlier, later := b.Channels, b.Channels[width:]
+	for len(later) >= len(block{}) && *(*block)(earlier) == *(*block)(later) {
+		earlier, later = earlier[len(block{}):], later[len(block{}):]
+	}
+	if !slices.Equal(earlier[:len(later)], later) {
+		return 0
+	}
+	return width
+}
+
 // Columns reads a batch channel by channel. It reuses its memory.
 type Columns struct {
 	values []float64
@@ -14,11 +33,11 @@ type Columns struct {
 	order, ends []int32
 }
 
-// Sort turns to a batch, which must have a row, whose channels are numbered below n.
+// Sort turns to a batch whose channels are numbered below n.
 func (c *Columns) Sort(b *Batch, n int) {
-	c.values, c.period = b.Values, int(b.Rows[0].End)
-	if c.period == 0 || len(b.Values)%c.period != 0 || !slices.Equal(b.Channels[c.period:], b.Channels[:len(b.Channels)-c.period]) {
-		c.period = len(b.Values)
+	c.values, c.period = b.Values, len(b.Values)
+	if width := b.Width(); width > 0 {
+		c.period = width
 	}
 	c.order = slices.Grow(c.order[:0], c.period)[:c.period]
 	c.ends = slices.Grow(c.ends[:0], n)[:n]
@@ -57,23 +76,41 @@ type Column struct {
 // Done reports whether every sample has been read.
 func (c *Column) Done() bool { return len(c.order) == 0 || c.base >= len(c.values) }
 
-// Read fills dst with the next samples that are not missing, and indexes with
-// their places in the batch. It returns how many there were.
-func (c *Column) Read(dst []float64, indexes []int32) (n int) {
-	if c.Done() {
-		return 0
+// Read fills dst with the next samples that are not missing, and returns how many there were.
+func (c *Column) Read(dst []float64) (n int) {
+	if len(c.order) == 1 {
+		values, period, i := c.values, c.period, c.base+int(c.order[0])
+		for ; uint(n) < uint(len(dst)) && uint(i) < uint(len(values)); i += period {
+			if dst[n] = values[i]; !math.IsNaN(values[i]) {
+				n++
+			}
+		}
+		c.base = i - int(c.order[0])
+		return n
 	}
-	values, order, period, base, next := c.values, c.order, c.period, c.base, c.next
-	for indexes = indexes[:len(dst)]; n < len(dst) && base < len(values); {
-		i := base + int(order[next])
-		if v := values[i]; !math.IsNaN(v) {
-			dst[n], indexes[n] = v, int32(i)
+	for ; n < len(dst) && !c.Done(); c.advance() {
+		if dst[n] = c.values[c.index()]; !math.IsNaN(dst[n]) {
 			n++
 		}
-		if next++; next == len(order) {
-			base, next = base+period, 0
+	}
+	return n
+}
+
+// Index returns the place in the batch of what Read would put in dst[n].
+func (c Column) Index(n int) int {
+	for ; ; c.advance() {
+		if !math.IsNaN(c.values[c.index()]) {
+			if n--; n < 0 {
+				return c.index()
+			}
 		}
 	}
-	c.base, c.next = base, next
-	return n
+}
+
+func (c *Column) index() int { return c.base + int(c.order[c.next]) }
+
+func (c *Column) advance() {
+	if c.next++; c.next == len(c.order) {
+		c.base, c.next = c.base+c.period, 0
+	}
 }

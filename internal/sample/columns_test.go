@@ -14,8 +14,8 @@ func TestColumnsGiveEachChannelsSamplesInOrder(t *testing.T) {
 	for trial := range 500 {
 		var b Batch
 		var row []int32
-		for i := range 1 + rng.IntN(30) {
-			if i == 0 || trial%2 == 0 && rng.IntN(8) == 0 {
+		for i := range 1 + rng.IntN(90) {
+			if i == 0 || trial%2 == 0 && rng.IntN(40) == 0 {
 				row = row[:0]
 				for range rng.IntN(7) {
 					row = append(row, rng.Int32N(channels))
@@ -35,10 +35,11 @@ func TestColumnsGiveEachChannelsSamplesInOrder(t *testing.T) {
 				}
 			}
 			for column := columns.Of(channel); !column.Done(); {
-				values, indexes := make([]float64, 1+rng.IntN(9)), make([]int32, 9)
-				for k := range column.Read(values, indexes) {
-					if got = append(got, indexes[k]); values[k] != b.Values[indexes[k]] {
-						t.Fatalf("trial %d: sample %d was read as %v", trial, indexes[k], values[k])
+				values, before := make([]float64, 1+rng.IntN(9)), column
+				for k := range column.Read(values) {
+					i := before.Index(k)
+					if got = append(got, int32(i)); values[k] != b.Values[i] {
+						t.Fatalf("trial %d: sample %d was read as %v", trial, i, values[k])
 					}
 				}
 			}

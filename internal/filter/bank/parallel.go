@@ -24,7 +24,6 @@ type team struct {
 	members  []member
 	runs     []dkf.Run
 	readings [teamSize][meter.LongestRun]float64
-	indexes  [teamSize][meter.LongestRun]int32
 	outcomes [teamSize][meter.LongestRun]dkf.Outcome
 }
 
@@ -32,7 +31,8 @@ type team struct {
 type member struct {
 	*filter
 	channel int
-	column  sample.Column
+	// column is at the next run, and previous at the latest.
+	column, previous sample.Column
 }
 
 func (b *Bank) addByChannel(batch *sample.Batch) {
@@ -53,21 +53,23 @@ func (b *Bank) addByChannel(batch *sample.Batch) {
 func (t *team) add(b *Bank, batch *sample.Batch, first int) {
 	for i, f := range b.filters[first:min(first+teamSize, len(b.filters))] {
 		if f != nil && f.Group < 0 {
-			t.members = append(t.members, member{f, first + i, b.columns.Of(first + i)})
+			t.members = append(t.members, member{filter: f, channel: first + i, column: b.columns.Of(first + i)})
 		}
 	}
 	for len(t.members) > 0 {
 		t.runs = t.runs[:0]
 		for i := range t.members {
 			m := &t.members[i]
-			n := m.column.Read(t.readings[i][:min(m.untilReview(), meter.LongestRun)], t.indexes[i][:])
+			m.previous = m.column
+			n := m.column.Read(t.readings[i][:min(m.untilReview(), meter.LongestRun)])
 			t.runs = append(t.runs, dkf.Run{Source: m.Source, Readings: t.readings[i][:n], Outcomes: t.outcomes[i][:n]})
 		}
 		dkf.StepAll(t.runs)
 		for i, run := range t.runs {
 			m := &t.members[i]
 			if at := m.recordRun(run); at >= 0 {
-				row := sort.Search(len(batch.Rows), func(row int) bool { return batch.Rows[row].End > t.indexes[i][at] })
+				index := int32(m.previous.Index(at))
+				row := sort.Search(len(batch.Rows), func(row int) bool { return batch.Rows[row].End > index })
 				m.noteOutlier(m.channel, batch.Rows[row].Time, run.Outcomes[at].Reading, run.Outcomes[at].Expected)
 			}
 			if len(run.Readings) > 0 && m.isReviewDue() {

@@ -14,6 +14,8 @@ const (
 	stretch, stretches = 64, 48
 	// An outlier misses by this many times both δ and the usual miss.
 	outlierFactor = 10
+	// A miss of more than leap times the usual one raises that at once.
+	leap = 4
 	// outlierSpacing is the fewest samples between two outliers, and before the first.
 	outlierSpacing = 256
 	// MaxOutliers is how many may wait to be taken.
@@ -43,7 +45,12 @@ func (m *Meter) Add(estimate float64, sent bool) {
 	if sent {
 		m.Sent++
 	}
-	if m.Samples++; m.Samples%stretch == 0 {
+	m.count(1)
+}
+
+// count passes over some samples, none beyond the end of their stretch.
+func (m *Meter) count(samples uint64) {
+	if m.Samples += samples; m.Samples%stretch == 0 {
 		m.SentBy[m.Samples/stretch%(stretches+1)] = m.Sent
 	}
 }
@@ -56,15 +63,15 @@ func (m *Meter) IsOutlier(innovation, delta float64) bool {
 	}
 	usual := m.UsualMiss
 	// Large misses that recur, such as a heater's steps, soon become usual.
-	if m.UsualMiss = usual + (miss-usual)/32; m.UsualMiss < miss/4 {
-		m.UsualMiss = miss / 4
-	}
-	if miss < outlierFactor*usual || miss < outlierFactor*delta || delta == 0 || m.Samples-m.LastOutlier < outlierSpacing {
+	m.UsualMiss = max(blend(usual, miss), miss/leap)
+	if delta == 0 || miss < outlierFactor*max(delta, usual) || m.Samples-m.LastOutlier < outlierSpacing {
 		return false
 	}
 	m.LastOutlier = m.Samples
 	return true
 }
+
+func blend(usual, miss float64) float64 { return usual + (miss-usual)/32 }
 
 // Recent returns the share suppressed in each of the latest stretches, oldest
 // first. The last takes in the samples since the last whole stretch.
