@@ -67,6 +67,10 @@ func coAt(leader, follower, width int) int {
 	return (leader*kernel.Rows + follower%kernel.Rows) * width
 }
 
+func (s *sums) coOf(leader, follower, width int) []float64 {
+	return s.Co[follower/kernel.Rows][coAt(leader, follower, width):][:width]
+}
+
 // sum adds the blocks that ended as the level grew from one length to another.
 // They are cut at fixed cells, so that rounding never depends on the caller.
 func (l *level) sum(b *bench, before, now int64) {

@@ -81,6 +81,13 @@ func (v *View) Curve(dst []Point, a, b int) []Point {
 // probe appends the points of one direction, nearest first.
 func (v *View) probe(dst []Point, leader, follower int, sign int64) []Point {
 	xs, ys := v.tailsOf(leader), v.tailsOf(follower)
+	for _, l := range v.set.levels[:len(xs)] { // with many channels they are far out of the cache
+		for _, s := range l.epochs {
+			if s.has(leader, follower) {
+				kernel.Prefetch(s.coOf(leader, follower, l.width))
+			}
+		}
+	}
 	for h := range xs {
 		l, x, y, epochs := v.set.levels[h], &xs[h], &ys[h], v.epochs(h)
 		alike := x.SameGaps(&y.Series)
@@ -95,26 +102,40 @@ func (v *View) probe(dst []Point, leader, follower int, sign int64) []Point {
 				a, b = &own, &other
 			}
 			first, n := l.first+int64(at), min(kernel.Lanes, width-at)
-			co := kernel.Pairing{X: &x.Series, Y: &y.Series, First: first, During: v.unsummed(h)}.Products()
-			for k := range co {
-				co[k] = x.Scale*y.Scale*co[k] - a.offset[k]*b.offset[k]
+			var co [kernel.Lanes]float64
+			if during := v.unsummed(h); during.Len() > 0 {
+				co = kernel.Pairing{X: &x.Series, Y: &y.Series, First: first, During: during}.Products()
+				for k, scale := 0, x.Scale*y.Scale; k < len(co); k++ {
+					co[k] = scale*co[k] - a.offset[k]*b.offset[k]
+				}
 			}
 			for e, s := range epochs {
 				if s.has(leader, follower) {
-					for k, summed := range s.Co[follower/kernel.Rows][coAt(leader, follower, l.width)+at:][:n] {
-						co[k] += summed + a.shift[e][k]*b.shift[e][k]
+					own, other := &a.shift[e], &b.shift[e]
+					for k, summed := range s.coOf(leader, follower, l.width)[at:][:n] {
+						co[k] += summed + own[k]*other[k]
 					}
 				}
 			}
-			for k := range n {
-				if a.n[k] >= 3 && a.weight[k] > 0 && b.weight[k] > 0 {
-					r := kernel.Clamp(co[k] * a.weight[k] * b.weight[k])
-					dst = append(dst, Point{sign * (first + int64(k)) << h, r, h, int64(a.n[k])})
-				}
-			}
+			dst = appendPoints(dst, co[:n], a, b, h, sign*first<<h, sign<<h)
 		}
 	}
 	return dst
+}
+
+// appendPoints turns the co-moments of evenly spaced lags into coefficients.
+func appendPoints(dst []Point, co []float64, a, b *side, level int, lag, step int64) []Point {
+	n := len(dst)
+	dst = slices.Grow(dst, len(co))[:n+len(co)]
+	for k, sum := range co {
+		if a.n[k] >= 3 && a.weight[k] > 0 && b.weight[k] > 0 {
+			p := &dst[n]
+			p.Lag, p.R, p.Level, p.Cells = lag, kernel.Clamp(sum*a.weight[k]*b.weight[k]), level, int64(a.n[k])
+			n++
+		}
+		lag += step
+	}
+	return dst[:n]
 }
 
 // side works out a channel's part against another, from probe number at of a level.

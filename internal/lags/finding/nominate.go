@@ -50,22 +50,29 @@ func (o *outline) plainAt(lag int64) float64 {
 
 func (o *outline) plain(probe int) float64 { return o.probes[probe].R * o.kept(o.probes[probe].Level) }
 
+func ticksOf(p *braid.Point) int64 { return p.Cells << (p.Level & 63) }
+
 // nominate lists the peaks of the pair's curve that might reach the threshold.
 func (o *outline) nominate() {
 	var most int64
-	for _, p := range o.probes {
-		most = max(most, p.Cells<<p.Level)
+	for i := range o.probes {
+		most = max(most, ticksOf(&o.probes[i]))
 	}
 	// A probe that rests on a sliver of the ticks says little.
-	kept := o.probes[:0]
-	for _, p := range o.probes {
-		if p.Cells<<p.Level >= most/4 && (p.Cells >= fewestCells || p.Level > 0) && abs(p.Lag) <= o.maxLag {
-			kept = append(kept, p)
+	probes, maxLag, kept := o.probes, o.maxLag, 0
+	for i := range probes {
+		if p := &probes[i]; ticksOf(p) >= most/4 && (p.Cells >= fewestCells || p.Level > 0) && abs(p.Lag) <= maxLag {
+			if kept < i {
+				probes[kept] = *p
+			}
+			kept++
 		}
 	}
-	o.probes, o.nominees = kept, o.nominees[:0]
-	for i, p := range o.probes {
-		if math.Abs(p.R) < dilution*o.config.Threshold {
+	o.probes, o.nominees = probes[:kept], o.nominees[:0]
+	least := dilution * o.config.Threshold
+	for i := range probes[:kept] {
+		p := &probes[i]
+		if math.Abs(p.R) < least {
 			continue
 		}
 		sign, here := math.Copysign(1, p.R), o.plain(i)
@@ -79,7 +86,7 @@ func (o *outline) nominate() {
 		}
 		n := nominee{
 			lag: p.Lag, level: min(p.Level, o.levels-1), r: p.R, plain: here, edge: before == i || after == i,
-			overlap: float64(p.Cells<<p.Level) / float64(most), z: math.Abs(p.R) * math.Sqrt(float64(p.Cells)),
+			overlap: float64(ticksOf(p)) / float64(most), z: math.Abs(p.R) * math.Sqrt(float64(p.Cells)),
 		}
 		if !n.edge {
 			n.lag += int64(math.Round(vertex(sign*o.plain(before), sign*here, sign*o.plain(after)) * float64(int64(1)<<p.Level)))
