@@ -8,8 +8,9 @@ import (
 )
 
 const (
-	// drainSamples bounds the work of one Drain.
-	drainSamples = 1 << 14
+	// drainSamples bounds the work of one Drain. Later stages take a batch channel
+	// by channel, so wide rows come drainRows at a time, up to widestDrain samples.
+	drainSamples, drainRows, widestDrain = 1 << 14, 128, 1 << 16
 	// aheadBytes of queue are enough of a recording to have in hand.
 	aheadBytes = 4 << 20
 )
@@ -93,7 +94,8 @@ func (t *Timeline) Drain(dst *sample.Batch) bool {
 			rival = earlier(rival, child)
 		}
 		s := t.state.Streams[index]
-		rows, awaited := limits.passing(s, index, rival, drainSamples-(len(dst.Values)-start))
+		room := min(max(drainSamples, drainRows*s.Queue.Rows[s.Queue.Drained].size()), widestDrain)
+		rows, awaited := limits.passing(s, index, rival, room-(len(dst.Values)-start))
 		if len(rows) == 0 {
 			t.awaited = awaited
 			break
