@@ -42,14 +42,20 @@ func (d *rowMaker) reading() bool { return d.state.reader != nil && !d.state.Exp
 func (d *chooser) route(l scan.Line) {
 	s := &d.state
 	if scan.IsFiller(l.Text) {
-		s.Ledger.use(l)
+		if s.Ledger.use(l); d.reading() {
+			s.Ledger.Seams.Add(l.Number)
+		}
 		return
 	}
 	reason := ""
 	if d.reading() && d.startsTable(l) {
 		s.Expecting, s.Trial = true, nil
 	} else if d.reading() {
-		if reason = d.read(l); reason == "" {
+		s.Rows.begin()
+		if reason = d.read(l); len(s.Rows.values) == 0 {
+			s.Ledger.Seams.Add(l.Number)
+		}
+		if reason == "" {
 			d.skipHeld(len(s.Held))
 			d.review(l)
 			return

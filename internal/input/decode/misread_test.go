@@ -99,6 +99,8 @@ func TestLayoutsThatAreEasyToMisread(t *testing.T) {
 		{"gaps between spaces", "   time       a   c       b\n" + strings.NewReplacer("x1", "  ", "x", " ").Replace(lineUp(rows("«s» «a» x«05» «b»"), "%7s %7s %3.2s %7s")), "a|c|b", 1, ""},
 		{"tabs beside spaces", "run\ta\tb\tclock time\n" + rows("0d «15:04:05»\t«a»\t«b»\t«2006-01-02 15:04:05»"), "a|b", 1, ""},
 		{"names over pairs of units", "UV\t\tCond\t\nmin\tmAU\tmin\tmS/cm\n" + rows("«i»\t«a»\t«i»\t«b»"), "UV|Cond", 60, "not the clock"},
+		{"names after their numbers", rows("«15:04:05» «a» temp «b» hum"), "temp|hum", 1, ""},
+		{"a step as a time", "Logging Interval,00:00:10\na,b\n" + rows("«a»,«b»"), "a|b", 10, ""},
 		{"series in blocks", rows("a,«a»") + rows("b,«b»"), "a|b", 0, ""},
 		{"one table in turn with stamps", rows("«iso»\nNAME load pids\np «a» 1\nq «b» 2"), "p/load|q/load", 1, ""},
 		{"tables in turn", rows("«01/02/2006 15:04:05»\ncpu:  a  idle\n  «a» 3\n\nDisk  b\nsda «b»"), "cpu/a|sda/b", 1, ""},

@@ -27,26 +27,39 @@ func TestWhatALayoutLeavesUnexplainedIsTold(t *testing.T) {
 	for i := range folded {
 		folded[i] += map[bool]string{true: "\n", false: ","}[i%6 == 5]
 	}
+	var thousands strings.Builder
+	for i := range 300 {
+		fmt.Fprintf(&thousands, "a: 1,%03d.5\n", i*i*7%1000)
+	}
 	halves := func(first, second string) string { return render(first, 100, 0) + render(second, 100, 0) }
 	for name, c := range map[string]struct{ input, warning string }{
-		"a clean table":             {"time,a,b,state\n" + rows("«iso»,{x},{y},ok"), ""},
-		"clean labels":              {rows("[«15:04:05»] [«n»] Temp: {x} C, flow = {y}"), ""},
-		"a hash":                    {rows(`{"t":"«iso»","_id":"«unixms»abcdef","a":{x}}`), ""},
-		"phases of one series":      {"time,a,stage\n" + strings.Replace(rows("«iso»,{x},cool"), "cool", "heat", 300), ""},
-		"numbers beside the labels": {rows("a={x} b={y} [«a»x«b»]"), "are not read"},
-		"an unknown unit":           {"time,a,b\n" + rows("«s»,{x},«a»qq"), `"b" (text such as`},
-		"a counter":                 {"time,a,laps\n" + rows("«iso»,{x},«n»"), `"laps" rises steadily`},
-		"a sawtooth":                {"time,a,q\n" + rows("«iso»,{x},«5»"), "starts again"},
-		"sensors at one level":      {"time,a\n" + rows("«iso»,{x}\n«iso»,{y}"), "every 2 rows"},
-		"blocks over the same time": {"time,a\n" + rows("«iso»,{x}") + rows("«iso»,{y}"), "same times"},
-		"blocks with a word":        {"a,b,where\n" + halves("«a»,«b»,north", "«b»,«a»,south"), `"where" (text such as "north") seems to part`},
-		"samples along the row":     {strings.Join(folded, ""), "carries on"},
-		"a hemisphere apart":        {"side,q,a\n" + strings.Repeat(render("N,1,«a»", 9, 0)+render("S,1,«a»", 9, 0), 9), "not applied"},
-		"a unit that changes":       {halves("T: «a» °C", "T: «a» °F"), "unrelated unit"},
-		"a suffix on some numbers":  {"a,b\n" + halves("«a»,1", "«a»m,1"), "have a suffix"},
-		"a unit in the heading":     {"# times are in ms\ntime,a\n" + rows("«i».5,{x}"), "--time-unit"},
-		"names in a list":           {"Sig1 force\nSig2 strain\nDATA\n" + rows("{x},{y}"), "named nothing"},
-		"shifted names":             {"kind,tag,time,a\n" + rows("gps,«iso»,{x},{y}"), "shifted"},
+		"a clean table":                    {"time,a,b,state\n" + rows("«iso»,{x},{y},ok"), ""},
+		"clean labels":                     {rows("[«15:04:05»] [«n»] Temp: {x} C, flow = {y}"), ""},
+		"a hash":                           {rows(`{"t":"«iso»","_id":"«unixms»abcdef","a":{x}}`), ""},
+		"phases of one series":             {"time,a,stage\n" + strings.Replace(rows("«iso»,{x},cool"), "cool", "heat", 300), ""},
+		"numbers beside the labels":        {rows("a={x} b={y} [«a»x«b»]"), "are not read"},
+		"an unknown unit":                  {"time,a,b\n" + rows("«s»,{x},«a»qq"), `"b" (text such as`},
+		"a counter":                        {"time,a,laps\n" + rows("«iso»,{x},«n»"), `"laps" rises steadily`},
+		"a sawtooth":                       {"time,a,q\n" + rows("«iso»,{x},«5»"), "starts again"},
+		"sensors at one level":             {"time,a\n" + rows("«iso»,{x}\n«iso»,{y}"), "every 2 rows"},
+		"blocks over the same time":        {"time,a\n" + rows("«iso»,{x}") + rows("«iso»,{y}"), "same times"},
+		"blocks with a word":               {"a,b,where\n" + halves("«a»,«b»,north", "«b»,«a»,south"), `"where" (text such as "north") seems to part`},
+		"samples along the row":            {strings.Join(folded, ""), "carries on"},
+		"a hemisphere apart":               {"side,q,a\n" + strings.Repeat(render("N,1,«a»", 9, 0)+render("S,1,«a»", 9, 0), 9), "not applied"},
+		"a unit that changes":              {halves("T: «a» °C", "T: «a» °F"), "unrelated unit"},
+		"a suffix on some numbers":         {"a,b\n" + halves("«a»,1", "«a»m,1"), "have a suffix"},
+		"a unit in the heading":            {"# times are in ms\ntime,a\n" + rows("«i».5,{x}"), "--time-unit"},
+		"names in a list":                  {"Sig1 force\nSig2 strain\nDATA\n" + rows("{x},{y}"), "named nothing"},
+		"a name for the date and the time": {"time a b c\n" + rows("«2006-01-02 15:04:05» {x} {y}"), "shifted"},
+		"names below the ports":            {"Time,Ch1,Ch2\n,inlet,outlet\n" + rows("«s»,{x},{y}"), `such as "inlet"`},
+		"a unit that is not known":         {"time_ps,a\n" + rows("«i».5,{x}"), "its name goes on"},
+		"numbered runs":                    {"t,well,a\n" + rows("«s»,1,{x}") + rows("«s»,2,{y}"), `whenever "well" changes`},
+		"blocks between blank lines":       {rows("{x}") + "\n\n" + rows("{y}"), "2 blocks"},
+		"a remark among the rows":          {rows("{x}") + "# door\n" + rows("{y}") + rows("{x}"), ""},
+		"thousands after a label":          {thousands.String(), "last digits"},
+		"a rate below the rows":            {"a,b\n" + rows("{x},{y}") + "# 100 Hz\n", "100 Hz"},
+		"two rates":                        {"Output rate: 100 Hz\nSample rate: 1 kHz\na,b\n" + rows("{x},{y}"), "several rates"},
+		"shifted names":                    {"kind,tag,time,a\n" + rows("gps,«iso»,{x},{y}"), "shifted"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/lagtop/lagtop/internal/input/decode/audit"
 	"github.com/lagtop/lagtop/internal/input/decode/detect"
 	"github.com/lagtop/lagtop/internal/input/decode/scan"
 	"github.com/lagtop/lagtop/internal/text"
@@ -48,6 +49,7 @@ type ledger struct {
 	// Strays counts the rows with text beyond the last column.
 	Strays     int64
 	FirstStray string
+	Seams      audit.Seams
 }
 
 func (g *ledger) use(l scan.Line) { g.Used += l.Count() }
@@ -150,6 +152,9 @@ func (d *Decoder) Stats() Stats {
 		g.warn(fmt.Sprintf("%s left out: one source can have at most %d channels", text.Count(g.Unnamed, "value"), scan.MaxChannels))
 	} else if g.Unnamed > 0 {
 		g.warn(fmt.Sprintf("%s left out under names that had not yet recurred, such as %q", text.Count(g.Unnamed, "value"), g.FirstUnnamed))
+	}
+	if r := d.state.reader; r != nil && r.Table != nil && !r.Given && !d.live() && r.Plan.Clock.Parts == nil && r.Plan.Senders == nil && d.state.Captions.Block == "" && r.Notes == nil {
+		g.warn(g.Seams.Doubt(d.state.Lines.Count)...)
 	}
 	if d.state.Encoding.Charset == "" {
 		g.warn(scan.DoubtEncoding(d.state.names())...)

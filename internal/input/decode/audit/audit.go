@@ -6,6 +6,7 @@
 package audit
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -59,10 +60,10 @@ type audit struct {
 func (s *Sample) Doubts() []string {
 	a := &audit{Sample: s, channels: s.series(), leftovers: s.leftovers()}
 	a.clockless = !slices.ContainsFunc(s.Records, func(r Record) bool { return !math.IsNaN(r.Time) })
-	a.tell(a.lostNames, a.shiftedNames)
+	a.tell(a.lostNames, a.spareNames, a.shiftedNames)
 	a.tell(a.unreadTime, a.counters, a.unusedStep)
 	a.tell(a.doubtfulUnit)
-	a.tell(a.unusedKey, a.repeatedTimes, a.interleaved, a.wrapped)
+	a.tell(a.unusedKey, a.numberedRuns, a.repeatedTimes, a.interleaved, a.wrapped)
 	a.tell(a.unreadNumbers)
 	a.tell(a.unusedSigns, a.mixedUnits, a.splitNumbers)
 	a.tell(a.strayEnds)
@@ -81,3 +82,23 @@ func (a *audit) tell(checks ...func() string) {
 
 // quote makes text of the user's fit for a message.
 func quote[T string | []byte](text T) string { return fmt.Sprintf("%q", scan.Clip([]byte(text), 40)) }
+
+// Seams follows the runs of lines that interrupt a table's rows, which a sample would miss.
+type Seams struct{ Count, First, Last int64 }
+
+// Add notes a line that is no row.
+func (s *Seams) Add(line int64) {
+	if line > s.Last+1 {
+		s.Count, s.First = s.Count+1, cmp.Or(s.First, line)
+	}
+	s.Last = line
+}
+
+// Doubt tells of seams that part so many lines into a few blocks of one length.
+func (s *Seams) Doubt(lines int64) []string {
+	blocks := s.Count + min(1, lines-s.Last)
+	if blocks < 2 || blocks > 64 || math.Abs(float64(s.First*blocks)/float64(lines)-1) > 0.03 {
+		return nil
+	}
+	return []string{fmt.Sprintf("the rows come in %d blocks of one length, the first ending at line %d, and are read as one series; if they are several, name each block in notes with --layout", blocks, s.First-1)}
+}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/lagtop/lagtop/internal/input/decode/layout"
 	"github.com/lagtop/lagtop/internal/input/decode/number"
+	"github.com/lagtop/lagtop/internal/input/decode/scan"
 	"github.com/lagtop/lagtop/internal/input/decode/vocab"
 )
 
@@ -77,8 +78,8 @@ func (a *audit) splitNumbers() string {
 	_, cells := a.columns()
 	for i := 1; i < len(a.channels) && a.Layout.Header == nil; i++ {
 		c, before := a.channels[i], a.channels[i-1]
-		padded := share(cells[c.name], func(cell []byte) bool { return len(cell) > 1 && cell[0] == '0' })
-		if padded > 0.03 && padded < 0.2 && c.whole() && before.whole() && c.travel(1) > slices.Max(c.values)/4 {
+		padded := share(cells[c.name], func(cell []byte) bool { return len(cell) > 1 && cell[0] == '0' && scan.IsDigit(cell[1]) })
+		if padded > 0.03 && padded < 0.2 && before.whole() && slices.Min(c.values) < slices.Max(c.values)/20 && c.travel(1) > slices.Max(c.values)/20 {
 			return fmt.Sprintf("%s looks like the last digits of %s; if a mark within numbers has parted them, set the separator or captures with --layout", quote(c.name), quote(before.name))
 		}
 	}

@@ -37,8 +37,8 @@ func (c *series) counts(wanted, first, table bool) string {
 	switch {
 	case named && (wanted || slices.Min(c.values) < slices.Max(c.values)):
 		return "is named as a part of a date"
-	case wanted && (timely && table && c.title.Only(vocab.TimeWords+vocab.TimeQualifiers+"delta diff remaining left ") || c.title.Is(vocab.StepWords+vocab.RateWords+"dtms dtus dts ")):
-		return "is named as a time or a rate"
+	case wanted && timely && table && c.title.Only(vocab.TimeWords+vocab.TimeQualifiers+"delta diff remaining left "):
+		return "is named as a time"
 	case c.countsWithin():
 		return "starts again with each step of the clock"
 	case len(steps) < least-1 || c.title.Has(" total ") && !timely || min(rises, falls) > 0.35*(rises+falls): // as nearly all readings do
@@ -120,6 +120,24 @@ func (a *audit) repeatedTimes() string {
 				}
 			}
 			from = i
+		}
+	}
+	return ""
+}
+
+// numberedRuns tells of a channel that changes just when the clock goes back.
+func (a *audit) numberedRuns() string {
+	for _, c := range a.channels {
+		runs, way := 0, c.way()
+		for i := 1; i < len(c.values) && runs >= 0; i++ {
+			if changed := c.values[i] != c.values[i-1]; changed != (way*c.times[i] < way*c.times[i-1]) {
+				runs = -1
+			} else if changed {
+				runs++
+			}
+		}
+		if runs > 0 {
+			return fmt.Sprintf("the clock starts again whenever %s changes, and the runs are merged end to end; if they are several series, make it a key with --layout", quote(c.name))
 		}
 	}
 	return ""

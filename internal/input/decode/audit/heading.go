@@ -10,7 +10,9 @@ import (
 	"unicode"
 
 	"github.com/lagtop/lagtop/internal/input/decode/layout"
+	"github.com/lagtop/lagtop/internal/input/decode/number"
 	"github.com/lagtop/lagtop/internal/input/decode/scan"
+	"github.com/lagtop/lagtop/internal/input/decode/syntax"
 	"github.com/lagtop/lagtop/internal/input/decode/vocab"
 )
 
@@ -19,20 +21,28 @@ var (
 	spokenRate = regexp.MustCompile(`(?i)\b\d[\d.,]* ?(k?hz|k?[sf]ps|k?sa?/s|samples? ?(/|per) ?\w+)\b`)
 	spokenStep = regexp.MustCompile(`(?i)\b\d[\d.,]* ?([mµun]s(ec)?|(milli|micro)?sec(ond)?s?|min(ute)?s?)\b|` +
 		`(\w*(rate|freq|interval|period|sampl[ei]n|abtast|takt)\w*|\w*step|\b(delta\w*|dt|ts|fs|sr|fps|sps|hz|odr|incr\w*|time ?base|every|per sec\w*))\b\D{0,24}\b\d[\d.]*`)
+	port      = regexp.MustCompile(`(?i)^(ch|chan|channel|kanal|ai|ain|adc|input|analog|sig|signal|var|trace)[ _-]?\d+\b`)
+	plainName = regexp.MustCompile(`^\pL[^:=]{2,}$`)
 	// spokenUnit finds a unit of time other than seconds.
 	spokenUnit = regexp.MustCompile(`(?i)(?:^|[^\d\s.])\s*\b([mµun]s(ec)?|(milli|micro|nano)se\w+|minutes|min|hours|days|ticks)\b`)
 )
 
 // unusedStep tells of a rate or a period in the heading of rows that have no clock.
 func (a *audit) unusedStep() string {
-	lines := a.Heading
-	if a.Layout.Syntax == "json" && len(a.Records) > 0 {
-		lines = append(slices.Clip(lines), a.Records[0].Line)
+	if !a.clockless || a.Timed {
+		return ""
+	} else if at := slices.IndexFunc(a.Channels, func(name string) bool {
+		return vocab.TitleOf(vocab.Leaf(name)).Is(vocab.StepWords + vocab.RateWords + "dtms dtus dts ")
+	}); at >= 0 {
+		return fmt.Sprintf("lags are in rows, though there is a channel %s; if it times the rows, give --rate, or name it with --time", quote(a.Channels[at]))
+	}
+	lines := slices.Clone(a.Heading)
+	for i, r := range a.Records { // a first object may hold settings, and so may a last line
+		if i == 0 && a.Layout.Syntax == "json" || r.Cells == nil && i >= len(a.Records)-8 && a.Whole {
+			lines = append(lines, r.Line)
+		}
 	}
 	for _, l := range lines {
-		if !a.clockless || a.Timed {
-			break
-		}
 		said := spokenRate.Find(scan.Clip(l.Text, 4096))
 		if said == nil && l.Number != a.Header {
 			said = spokenStep.Find(scan.Clip(l.Text, 4096))
@@ -44,14 +54,31 @@ func (a *audit) unusedStep() string {
 	return ""
 }
 
-// doubtfulUnit tells of a heading that speaks of another unit than the clock was assumed to have.
+// doubtfulUnit tells of signs that a clock which names no unit does not count seconds.
 func (a *audit) doubtfulUnit() string {
+	at := slices.IndexFunc(a.Layout.Columns, func(c layout.Column) bool { return c.Role == layout.Time })
+	if !a.Assumed || at < 0 || len(a.channels) == 0 {
+		return ""
+	}
+	name, sign := a.Layout.Columns[at].Name, ""
+	step, words := math.Abs(median(a.channels[0].steps(a.channels[0].times, 1))), vocab.TitleOf(vocab.Leaf(name))
+	if len(words) > 1 && !words[len(words)-1:].Has(vocab.TimeWords+vocab.TimeQualifiers+"step ") && words[:1].Has(vocab.TimeWords) {
+		sign = "its name goes on"
+	} else if slices.ContainsFunc([]float64{24, 48, 96, 144, 288, 1440}, func(parts float64) bool { return math.Abs(step*parts-1) < 0.002 }) {
+		sign = "it steps as days do"
+	}
 	for _, l := range a.Heading {
-		if said := spokenUnit.FindSubmatch(scan.Clip(l.Text, 4096)); said != nil && a.Assumed && l.Number != a.Header {
-			return fmt.Sprintf("the clock names no unit and is read as seconds, though line %d speaks of %s; if that is its unit, give --time-unit", l.Number, quote(said[1]))
+		text := scan.Clip(l.Text, 4096)
+		if said := spokenUnit.FindSubmatch(text); said != nil && l.Number != a.Header {
+			sign = fmt.Sprintf("line %d speaks of %s", l.Number, quote(said[1]))
+		} else if said := spokenRate.Find(text); said != nil && step == 1 && !bytes.HasPrefix(said, []byte("1 ")) {
+			sign = fmt.Sprintf("line %d speaks of %s", l.Number, quote(said))
 		}
 	}
-	return ""
+	if sign == "" {
+		return ""
+	}
+	return fmt.Sprintf("%s names no unit that lagtop knows and is read as seconds, though %s; if that is wrong, give --time-unit or --rate", quote(name), sign)
 }
 
 // lostNames tells of words in the heading that named nothing, while the channels have no names to speak of.
@@ -80,16 +107,39 @@ func (a *audit) lostNames() string {
 		quote(poor[0]), spare[0].Number, quote(spare[0].Text))
 }
 
-// shiftedNames tells of a header whose name for the time stands over readings, and not over the clock.
+// spareNames tells of a line that has a name for each of the channels that are only called by their ports.
+func (a *audit) spareNames() string {
+	for _, l := range a.Heading {
+		if a.Layout.Header == nil || a.Named || l.Number == a.Header {
+			continue
+		}
+		cells, _ := syntax.Dialect{Delimiter: a.Layout.Separator[0]}.Split(nil, l.Text)
+		var names []string
+		for i, c := range a.Layout.Columns[:min(len(cells), len(a.Layout.Columns))] {
+			if name := string(cells[i]); c.Role == layout.Channel && port.MatchString(c.Name) && !port.MatchString(name) && plainName.MatchString(name) && !number.IsUnit(cells[i]) && !strings.HasPrefix(name, "deg") {
+				names = append(names, name)
+			}
+		}
+		if n := len(distinct(names)); n > 1 && n == a.Layout.Count(layout.Channel) && len(cells) == len(a.Layout.Header) {
+			return fmt.Sprintf("the channels are called by their ports, and the names on line %d, such as %s, are not used; to use them, give --names", l.Number, quote(names[0]))
+		}
+	}
+	return ""
+}
+
+// shiftedNames tells of a header whose names do not suit the cells below them: the time has
+// a name that is no time's, while a channel or the date before it has one.
 func (a *audit) shiftedNames() string {
-	timely := func(c layout.Column) bool {
-		return vocab.TitleOf(c.Name).Has(vocab.TimeWords) && !vocab.TitleOf(c.Name).Is(" ts tempo epoch ")
+	for i, clock := range a.Layout.Columns {
+		if t := vocab.TitleOf(clock.Name); a.Named || clock.Role != layout.Time || !slices.Contains(a.Layout.Header, clock.Name) || t.Has(vocab.TimeWords) || t.Unit() > 0 {
+			continue
+		}
+		for j, c := range a.Layout.Columns {
+			t := vocab.TitleOf(c.Name)
+			if c.Role == layout.Channel && (t.NamesClock() && !t.Is(" ts tempo epoch ") || t.Is(vocab.CommentWords)) || j == i-1 && clock.Holds == "time of day" && t.Has(" time timestamp datetime ") {
+				return fmt.Sprintf("%s stands over the time, and %s does not suit its cells, so the header may be shifted; if so, give --names", quote(clock.Name), quote(c.Name))
+			}
+		}
 	}
-	columns := a.Layout.Columns
-	clock := slices.IndexFunc(columns, func(c layout.Column) bool { return c.Role == layout.Time && c.Prefix == "" })
-	at := slices.IndexFunc(columns, func(c layout.Column) bool { return c.Role == layout.Channel && timely(c) })
-	if clock < 0 || at < 0 || a.Named || !slices.Contains(a.Layout.Header, columns[clock].Name) || timely(columns[clock]) || !vocab.TitleOf(columns[at].Name).NamesClock() {
-		return ""
-	}
-	return fmt.Sprintf("%s stands over readings, and %s over the time, so the names may be shifted; if so, give --names", quote(columns[at].Name), quote(columns[clock].Name))
+	return ""
 }

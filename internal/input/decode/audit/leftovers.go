@@ -117,9 +117,10 @@ func (l *leftover) listed() bool {
 // unreadTime tells of text that runs on as a time does, where the clock is missing or much coarser.
 func (a *audit) unreadTime() string {
 	for _, l := range a.leftovers {
+		_, falls := l.course()
 		first := l.present[0]
 		digits := share([]byte(first), scan.IsDigit) * float64(len(first))
-		if a.Timed || !l.changes() || !l.ordered() || l.listed() || digits < 6 && !strings.ContainsAny(strings.Trim(first, ".:"), ".:") && !vocab.TitleOf(l.name).Has(vocab.TimeWords) && !l.strides() {
+		if a.Timed || !l.changes() || !l.ordered() || l.listed() || digits < 6 && !strings.ContainsAny(strings.Trim(first, ".:"), ".:") && !vocab.TitleOf(l.name).Has(vocab.TimeWords) && !l.strides() && falls == 0 {
 			continue
 		}
 		var times []float64

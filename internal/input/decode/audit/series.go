@@ -92,7 +92,10 @@ func negative(v float64) bool { return v < 0 }
 // way is -1 if the newest values come first, and otherwise 1.
 func (c *series) way() float64 {
 	steps := c.steps(c.times, 1)
-	return math.Copysign(1, share(steps, positive)-share(steps, negative))
+	if share(steps, negative) > share(steps, positive) {
+		return -1
+	}
+	return 1
 }
 
 // coarse reports whether many values share their time with the last.

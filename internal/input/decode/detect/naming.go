@@ -83,6 +83,13 @@ func (t *draft) renameByHeading(plan *rules.Plan, above []scan.Line) {
 
 // nameColumns gives every column a name of its own.
 func (t *draft) nameColumns(plan *rules.Plan, p *planner, given []string) {
+	side, first, last := -1, slices.Index(plan.Roles, rules.ValueRole), t.Width-1
+	for last > 0 && plan.Roles[last] != rules.ValueRole {
+		last--
+	}
+	if first >= 0 && first < last && p.labelOf(first, -1, plan) == nil && p.labelOf(last, 1, plan) != nil { // the words follow their numbers
+		side = 1
+	}
 	for i, c := range p.columns[:t.Width] {
 		isChannel := plan.Roles[i] == rules.ValueRole
 		switch {
@@ -93,7 +100,7 @@ func (t *draft) nameColumns(plan *rules.Plan, p *planner, given []string) {
 			plan.Names[i] = "value"
 		default:
 			plan.Names[i] = syntax.ColumnName(i)
-			if label := p.labelBefore(i, plan); t.Header == nil && isChannel && label != nil {
+			if label := p.labelOf(i, side, plan); t.Header == nil && isChannel && label != nil {
 				plan.Names[i] = string(label)
 			}
 		}
@@ -104,10 +111,10 @@ func (t *draft) nameColumns(plan *rules.Plan, p *planner, given []string) {
 	distinguish(plan.Names)
 }
 
-// labelBefore finds the label in rows such as "temp is 21.4": a word before the
+// labelOf finds the label in rows such as "temp is 21.4": a word to one side of the
 // column that never changes.
-func (p *planner) labelBefore(i int, plan *rules.Plan) []byte {
-	for i--; i >= 0 && p.columns[i].numbers == 0 && p.columns[i].distinct() == 1 && plan.Roles[i] != rules.SenderRole && !plan.Units[i-1].Beside; i-- {
+func (p *planner) labelOf(i, side int, plan *rules.Plan) []byte {
+	for i += side; i >= 0 && i < len(p.columns) && p.columns[i].numbers == 0 && p.columns[i].distinct() == 1 && plan.Roles[i] != rules.SenderRole && !plan.Units[i-1].Beside; i += side {
 		if word := p.columns[i].first(); scan.IsLetter(word[0]) && len(word) <= 32 && syntax.LastWord(word) != nil && len(bytes.TrimRight(word, ":=")) > 0 {
 			return bytes.TrimRight(word, ":=")
 		}

@@ -11,6 +11,7 @@ import (
 	"github.com/lagtop/lagtop/internal/input/decode/number"
 	"github.com/lagtop/lagtop/internal/input/decode/rules"
 	"github.com/lagtop/lagtop/internal/input/decode/scan"
+	"github.com/lagtop/lagtop/internal/input/decode/stamp"
 	"github.com/lagtop/lagtop/internal/input/decode/syntax"
 	"github.com/lagtop/lagtop/internal/input/decode/vocab"
 	"github.com/lagtop/lagtop/internal/sample"
@@ -22,7 +23,10 @@ func (t *draft) statedClock(above []scan.Line) (c rules.Clock, doubt string) {
 	firm := false // a bare "period" or "rate" yields to a key that speaks of samples
 	note := func(key string, value, beside []byte) {
 		words, cell := vocab.TitleOf(key), number.Read(bytes.Trim(value, " \t,;\""), number.Either)
-		unit := string(cell.Unit)
+		if s, ok := stamp.Parse(scan.Trim(value)); ok && !s.HasDate && !s.Short && words.Has(" interval period ") {
+			cell = number.Cell{Value: s.Seconds, Unit: []byte("s"), Kind: number.Dressed}
+		}
+		unit, before := string(cell.Unit), c.Step
 		if n := len(words); n > 1 && (vocab.SecondsIn(words[n-1]) > 0 || vocab.Among(words[n-1], " hz khz mhz ")) {
 			words, unit = words[:n-1], cmp.Or(unit, string(syntax.LastWord([]byte(key))))
 		} else if unit == "" && number.IsUnit(beside) {
@@ -42,6 +46,9 @@ func (t *draft) statedClock(above []scan.Line) (c rules.Clock, doubt string) {
 			c.Offset = cell.Value * cmp.Or(seconds, 1)
 		case words.Is(" frequency freq amplitude ") && !firm: // then the period is a signal's
 			c.Step, firm = 0, true
+		}
+		if before > 0 && math.Abs(c.Step/before-1) > 0.01 {
+			doubt = fmt.Sprintf("the heading gives several rates, and that of %q is used; if that is wrong, give --rate", key)
 		}
 	}
 	if n := len(above); n >= 2 {

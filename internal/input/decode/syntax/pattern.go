@@ -21,7 +21,7 @@ func (p *Parser) pattern(line []byte) int {
 	last := 0
 	for i := 0; i < len(line) && len(p.Fields) < MaxKeys; i++ {
 		_, n := number.Scan(line[i:], '.')
-		if n == 0 || !scan.IsDigit(line[i]) && i > 0 && i == last || endsName(line, i, n) {
+		if n == 0 || !scan.IsDigit(line[i]) && i > 0 && i == last && (line[i] == '.' || !IsFraction(line[i:i+n])) || endsName(line, i, n) {
 			if !scan.IsSpace(line[i]) {
 				p.Path = append(p.Path, line[i])
 			}

@@ -90,9 +90,9 @@ func SecondsIn(word string) float64 {
 		return 1e-3
 	case "s", "sec", "secs", "second", "seconds", "sek", "sekunden":
 		return 1
-	case "min", "mins", "minute", "minutes":
+	case "min", "mins", "minute", "minutes", "minuten", "minutos", "minuti":
 		return 60
-	case "h", "hr", "hrs", "hour", "hours":
+	case "h", "hr", "hrs", "hour", "hours", "stunden", "heures", "horas":
 		return 3600
 	case "d", "day", "days":
 		return 86400
