@@ -73,9 +73,9 @@ func TestResetsAndNeighbours(t *testing.T) {
 	run := build(t, "")
 	var packets [][]byte
 	var want []Sample
-	for boot := range uint32(5) {
+	for boot := range uint32(6) {
 		s := Steady(0.25, 100, series(300+100*int(boot), func(i float64) float64 { return i * float64(boot) }))
-		s.Boot = boot
+		s.Boot = boot / 2 // Every other start fails to count itself.
 		frames, whole := run("one start", s)
 		frames = frames[:len(frames)-1] // A reset sends no last frame.
 		packets, want = append(packets, frames...), append(want, whole.Samples[:len(Receive(frames).Samples)]...)

@@ -51,6 +51,9 @@ func (q *sequencer) accept(dst *sample.Batch, s *stream, f frame) {
 			q.state.Repeated += int64(held - len(s.Held))
 		}
 	}
+	if f.Sequence == 0 && s.Next > 1 && f.Flags&(flagKey|flagRepairs|flagSigned) == flagKey {
+		q.restart(s)
+	}
 	s.Unanswered++
 	if _, held := s.Held[f.Sequence]; held || f.Sequence < s.Next {
 		q.state.Repeated++
@@ -74,6 +77,18 @@ func (q *sequencer) accept(dst *sample.Batch, s *stream, f frame) {
 		q.state.Unusable++
 	}
 	q.release(dst, s, false)
+}
+
+// restart is for a first frame that comes again from a sender that repeats
+// nothing: a board has reset with no new stream number. Were its frames taken
+// for repeats, the first new one would carry on from the old run's filters.
+func (q *sequencer) restart(s *stream) {
+	*s = stream{ID: s.ID, Tunable: s.Tunable, LongestPause: s.LongestPause, Broken: true}
+	for _, ch := range q.state.Channels {
+		if ch.Owner == s.ID {
+			ch.Claimed = 0
+		}
+	}
 }
 
 // release applies the held frames that are in order, and gives up on missing
