@@ -153,6 +153,9 @@ func Sniff(data []byte) bool {
 	return end > 0
 }
 
+// MayBegin reports, quickly, whether a frame could begin in data.
+func MayBegin(data []byte) bool { return bytes.IndexByte(data, magic[0]) >= 0 }
+
 // cursor gives zeros once it has failed, so that one check at the end serves.
 type cursor struct {
 	rest   []byte

@@ -55,13 +55,38 @@ func (s *stream) become(sender record.Sender) error {
 
 func (s *stream) take(c *sources.Chunk, arrival float64) error {
 	c.Break, s.interrupted = c.Break || s.interrupted, false
-	if _, isText := s.reader.(*textReader); isText && s.sniffer.findsFrames(c) {
-		s.reader = s.source.newReader(s.peer, true)
+	if _, isText := s.reader.(*textReader); isText && (!s.sniffer.stopped || s.isLiveLine()) {
+		hasRows := s.sniffer.stopped || len(s.reader.Channels()) > 0
+		if s.sniffer.findsFrames(c) {
+			if hasRows && s.isLiveLine() {
+				return s.giveWay(c, arrival)
+			}
+			s.reader = s.source.newReader(s.peer, true)
+		}
 	}
 	if err := s.decode(func(r reader, dst *sample.Batch) error { return r.feed(dst, c, arrival) }); err != nil {
 		return err
 	}
 	return s.tendLink(arrival)
+}
+
+// isLiveLine is true where a board may print rows of text before its first frame is heard.
+func (s *stream) isLiveLine() bool {
+	return s.peer == "" && !s.source.Backlog && len(s.source.byPeer) == 1
+}
+
+// giveWay ends a stream of text, which keeps its channels, and gives its frames to a new one.
+func (s *stream) giveWay(c *sources.Chunk, arrival float64) error {
+	src := s.source
+	if err := s.conclude(reader.abandon, history.End); err != nil {
+		return err
+	}
+	delete(src.byPeer, s.peer)
+	s.peer = "text"
+	src.byPeer[s.peer] = s
+	next := src.streamOf(c.Peer)
+	next.reader = src.newReader(c.Peer, true)
+	return next.take(c, arrival)
 }
 
 func (s *stream) pulse(now float64) error {
