@@ -123,7 +123,8 @@ func sourcesAt(spellings []string, place func(string) string) (args []string, er
 }
 
 func setFlag(flags *pflag.FlagSet, flag *pflag.Flag, values []string, place func(string) string) error {
-	if setting, ok := flag.Value.(settingFlag); len(values) > 1 && (!ok || !setting.List) {
+	_, repeats := flag.Value.(pflag.SliceValue)
+	if setting, _ := flag.Value.(settingFlag); len(values) > 1 && !setting.List && !repeats {
 		return fmt.Errorf("%s takes one value, not a list", flag.Name)
 	}
 	for _, value := range values {

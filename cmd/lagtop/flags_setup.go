@@ -48,16 +48,20 @@ func (f *setupFlags) declare(command *cobra.Command, groups ...settings.Group) {
 		groups = []settings.Group{settings.Input, settings.Time, settings.Channels, settings.Lags, settings.Filter}
 	}
 	for _, group := range groups {
-		addGroup(command, string(group), func(flags *pflag.FlagSet) {
-			for _, s := range settings.Table() {
-				if s.Group != group || s.Usage == "" {
-					continue
-				} else if flag := flags.VarPF(settingFlag{s, &f.values}, s.Key, "", s.Usage); s.Switch {
-					flag.NoOptDefVal = "true"
-				}
-			}
-		})
+		f.declareSome(command, string(group), func(s settings.Setting) bool { return s.Group == group })
 	}
+}
+
+func (f *setupFlags) declareSome(command *cobra.Command, heading string, chosen func(settings.Setting) bool) {
+	addGroup(command, heading, func(flags *pflag.FlagSet) {
+		for _, s := range settings.Table() {
+			if !chosen(s) || s.Usage == "" {
+				continue
+			} else if flag := flags.VarPF(settingFlag{s, &f.values}, s.Key, "", s.Usage); s.Switch {
+				flag.NoOptDefVal = "true"
+			}
+		}
+	})
 }
 
 func (f *setupFlags) declareRecord(command *cobra.Command) {

@@ -20,6 +20,7 @@ func layers() [][]string {
 		{"internal/state/v1"},
 		{"internal/state", "internal/input/derive", "internal/input/codes", "internal/input/unpack", "internal/input/decode", "internal/input/align", "internal/input/record", "internal/input/spool", "internal/history", "internal/lags", "internal/filter/link", "internal/synth/demo"},
 		{"internal/filter/boardtest", "internal/view", "internal/input/feed", "internal/input/offset", "internal/output/wording", "internal/output/tree"},
+		{"internal/output/compare"},
 		{"internal/filter/bank", "internal/output/report", "internal/output/metrics", "internal/output/remote"},
 		{"internal/filter/send", "internal/filter/trial", "internal/output/alert"},
 		{"internal/settings"},

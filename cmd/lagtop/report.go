@@ -27,6 +27,7 @@ type reportCommand struct {
 	batch                batchFlags
 	format, plot, socket string
 	curve                curveFlag
+	split                splitFlags
 }
 
 func newReportCommand() *cobra.Command {
@@ -39,6 +40,7 @@ func newReportCommand() *cobra.Command {
   lagtop report /dev/ttyUSB0 --for 5m --format json
   lagtop report run.csv --expect 'heater>outlet=4s..5s' --plot run.png
   lagtop report run.csv --format html > run.html
+  lagtop report run.csv --split 10:30
   lagtop report run.csv --curve heater,outlet > curve.csv
   lagtop report run.csv --format dot | dot -Tsvg > links.svg`,
 		RunE: r.run,
@@ -47,6 +49,7 @@ func newReportCommand() *cobra.Command {
 	command.Flags().StringVar(&r.plot, "plot", "", "also draw the matrix and the best curves in `FILE`, a .png or .svg")
 	command.Flags().StringVar(&r.socket, "socket", "", "report on the lagtop that serves this `PATH`, in place of sources")
 	r.curve.declare(command)
+	r.split.declare(command)
 	r.batch.declare(command)
 	r.setup.declare(command)
 	r.setup.declareRecord(command)
@@ -74,6 +77,8 @@ func (r *reportCommand) run(command *cobra.Command, args []string) error {
 	}
 	in, err := r.setup.config(args)
 	if err != nil {
+		return err
+	} else if err := r.split.apply(command, &in, r.format); err != nil {
 		return err
 	}
 	ctx, stop, err := r.batch.apply(command.Context(), &in)
@@ -123,7 +128,7 @@ func (r *reportCommand) reportOnServer(command *cobra.Command, args []string) er
 }
 
 func (r *reportCommand) write(m view.Monitor, analysis settings.Analysis) error {
-	s := m.Snapshot()
+	s := r.split.addTo(m.Snapshot())
 	if err := r.print(m, s, analysis.All); err != nil {
 		return err
 	}

@@ -22,6 +22,8 @@ type Snapshot struct {
 	Simulated *link.Traffic
 	// Pairs comes best first. Verdict none is left out unless Settings.All.
 	Pairs []finding.Finding
+	// Stretches come in order of time, in a report that is split.
+	Stretches []Part
 	// Oscillations comes widest first.
 	Oscillations []oscillation.Oscillation
 	// Events holds up to a thousand, oldest first. EventsOmitted counts those that gave way.

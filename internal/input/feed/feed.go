@@ -202,6 +202,7 @@ func (f *Feed) SawChannels() bool {
 func (f *Feed) CheckYield() error {
 	switch r, g := &f.roster, &f.gate; {
 	case g.Passed > 0:
+		return g.splitter.idle()
 	case len(r.Channels) == 0:
 		return fmt.Errorf("--only and --ignore leave no channel; there are %s, such as %q", text.Count(r.Filtered, "channel"), r.filteredNames)
 	case g.config.From.spelling != "" || g.config.Until.spelling != "":

@@ -1,6 +1,7 @@
 package feed
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -30,6 +31,7 @@ type gate struct {
 	span     *span
 	spare    sample.Batch
 	complete bool
+	splitter *splitter // nil unless the span is cut into stretches
 	// byArrival says that dates are found by when the rows came, as their clock has none.
 	byArrival, partial bool
 }
@@ -51,7 +53,7 @@ func (g *gate) release(sink Sink, channels []sample.Channel, base sample.Timebas
 	if len(rows) == 0 {
 		return nil
 	}
-	if flag := g.config.flagInSeconds(); flag != "" && base.Seconds == 0 {
+	if flag := cmp.Or(g.config.flagInSeconds(), g.splitter.flagInSeconds()); flag != "" && base.Seconds == 0 {
 		if atEnd || len(g.Waiting.Values) > mostWaitingSamples || rows[len(rows)-1].Arrival-rows[0].Arrival > mostWaitingSeconds {
 			return fmt.Errorf("%s is given as a time, but the input has no clock; give it in ticks, or set --rate", flag)
 		}
@@ -94,7 +96,11 @@ func (g *gate) release(sink Sink, channels []sample.Channel, base sample.Timebas
 		batch.Reset()
 		batch.AppendRows(&g.Waiting, from, to)
 	}
-	g.Passed += int64(to - from)
+	if g.Passed += int64(to - from); g.splitter != nil {
+		if err := g.splitter.add(g, batch, channels, base); err != nil {
+			return err
+		}
+	}
 	base.Origin += g.span.first * base.Step
 	return sink.Add(batch, channels, base)
 }

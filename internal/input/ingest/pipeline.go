@@ -48,6 +48,9 @@ type Config struct {
 	Publish func(*Status)
 	// Watch is shown every row, so reading goes on past --until.
 	Watch feed.Watcher
+	// Stretches, if set, is given the span's rows again, cut at the Splits.
+	Stretches feed.StretchSink
+	Splits    feed.Splits
 	// Marked is told of each mark, whether it is made now or read from a recording.
 	Marked func(position float64, note string)
 	// Outlier is told of a reading that a link's sender did not foresee.

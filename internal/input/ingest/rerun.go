@@ -86,7 +86,9 @@ func (p *Pipeline) progress(described []view.Source) float64 {
 
 func (p *Pipeline) newFeed() *feed.Feed {
 	f := feed.New(p.config.Analysis.Feed)
-	f.Watch = p.config.Watch
+	if f.Watch = p.config.Watch; p.config.Stretches != nil {
+		f.Split(p.config.Splits, p.config.Stretches)
+	}
 	return f
 }
 

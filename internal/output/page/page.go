@@ -16,7 +16,7 @@ import (
 	"github.com/lagtop/lagtop/internal/view"
 )
 
-//go:embed page.html page.css
+//go:embed page.html page.css stretches.html
 var files embed.FS
 
 // A page stays under 2 MB. Its words are bounded by counts, and its figures take the
@@ -37,6 +37,7 @@ type document struct {
 	Origin
 	Title, Dates, Extent string
 	Answer               answer
+	Stretches            stretches
 	Events               events
 	Signals              signals
 	Links                links
@@ -63,7 +64,7 @@ func (s subject) name(channel int) string { return plain(s.Channels[channel].Nam
 
 // Write writes the page for a snapshot of a monitor.
 func Write(w io.Writer, m view.Monitor, snap *view.Snapshot, origin Origin) error {
-	layout, err := template.ParseFS(files, "page.html", "page.css")
+	layout, err := template.ParseFS(files, "page.html", "page.css", "stretches.html")
 	if err != nil {
 		return err
 	}
@@ -73,7 +74,7 @@ func Write(w io.Writer, m view.Monitor, snap *view.Snapshot, origin Origin) erro
 		Origin: origin, Title: s.title(), Dates: report.Dates(snap), Extent: s.extent(),
 		Answer: s.answer(ranked[:answers], episodes), Events: s.events(episodes), Links: s.links(), Pairs: s.pairs(ranked), Savings: s.savings(), Input: s.input(),
 	}
-	d.Command = plain(d.Command, 20*longestLine)
+	d.Command, d.Stretches = plain(d.Command, 20*longestLine), s.stretches()
 	var out bytes.Buffer
 	if err := layout.Execute(&out, &d); err != nil {
 		return err

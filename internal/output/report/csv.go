@@ -16,12 +16,26 @@ import (
 // CSV writes a row for each pair.
 func CSV(w io.Writer, s *view.Snapshot) error {
 	out := bufio.NewWriter(w)
-	rows := [][]string{{
+	rows := append([][]string{pairColumns()}, pairRows(s)...)
+	if s.Stretches != nil {
+		rows = stretchRows(s)
+	}
+	for _, row := range rows {
+		_, _ = out.WriteString(strings.Join(row, ",") + "\n") // Flush reports a failure.
+	}
+	return out.Flush()
+}
+
+func pairColumns() []string {
+	return []string{
 		"leader", "follower", "lag_ticks", "lag_seconds", "lag_min_ticks", "lag_max_ticks", "onset_ticks", "r", "basis", "verdict", "notes",
 		"fine_lag_ticks", "fine_lag_min_ticks", "fine_lag_max_ticks", "p_value", "gain", "gain_min", "gain_max",
 		"dead_time_ticks", "dead_time_min_ticks", "dead_time_max_ticks", "dead_time_seconds",
 		"time_constant_ticks", "time_constant_min_ticks", "time_constant_max_ticks", "time_constant_seconds", "fit",
-	}}
+	}
+}
+
+func pairRows(s *view.Snapshot) (rows [][]string) {
 	whole := func(n int64) string { return strconv.FormatInt(n, 10) }
 	for _, f := range s.Pairs {
 		onset := ""
@@ -35,10 +49,7 @@ func CSV(w io.Writer, s *view.Snapshot) error {
 			cell(strings.Join(convert(f.Notes, func(n finding.Note) string { return n.Text }), "; ")),
 		}, finerCells(&f, s.Timebase.SecondsOf(1))...))
 	}
-	for _, row := range rows {
-		_, _ = out.WriteString(strings.Join(row, ",") + "\n") // Flush reports a failure.
-	}
-	return out.Flush()
+	return rows
 }
 
 // finerCells gives the fine lag, the p-value and the response.

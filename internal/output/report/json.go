@@ -34,6 +34,7 @@ type document struct {
 	Warnings    []string      `json:"warnings"`
 
 	Oscillations []jsonOscillation `json:"oscillations"`
+	Stretches    []jsonStretch     `json:"stretches"`
 
 	SimulatedLink *jsonTraffic `json:"simulated_link"`
 	Events        []jsonEvent  `json:"events"`
@@ -90,10 +91,9 @@ type jsonChannel struct {
 
 // JSON writes the report whose fields docs/report.md describes.
 func JSON(w io.Writer, s *view.Snapshot) error {
-	from, until := span(s)
 	doc := document{
 		Schema: 1, Ticks: s.Ticks, TickSeconds: figure(s.Timebase.SecondsOf(1)),
-		Span: jsonSpan{From: known(from, from != ""), Until: known(until, until != ""), Seconds: figure(s.Timebase.SecondsOf(s.Ticks))},
+		Span: spanOf(s), Stretches: stretchesOf(s),
 		Settings: jsonSettings{
 			Threshold: s.Settings.Threshold, Probes: s.Settings.Probes, Rule: s.Settings.Rule, Model: s.Settings.Model,
 			MaxLag: known(s.Settings.MaxLag, s.Settings.MaxLag > 0), Window: known(s.Settings.Window, s.Settings.Window > 0),
@@ -123,6 +123,11 @@ func JSON(w io.Writer, s *view.Snapshot) error {
 	out.SetIndent("", "  ")
 	out.SetEscapeHTML(false)
 	return out.Encode(doc)
+}
+
+func spanOf(s *view.Snapshot) jsonSpan {
+	from, until := span(s)
+	return jsonSpan{From: known(from, from != ""), Until: known(until, until != ""), Seconds: figure(s.Timebase.SecondsOf(s.Ticks))}
 }
 
 // span gives the times of the first and last ticks, on a calendar clock only.

@@ -21,6 +21,9 @@ const pageWidth, pageLines, mostEventLines = 80, 60, 8
 // Table writes the report for people: findings first, then channels, events and sources.
 // Unless the settings ask for all, it fits a page, and counts what it leaves out.
 func Table(w io.Writer, s *view.Snapshot) error {
+	if s.Stretches != nil {
+		return stretchTable(w, s)
+	}
 	pairs := len(s.Pairs)
 	cycles, s := foldOscillations(s)
 	head, foot, channels := append(heading(s), cycles...), sourceLines(s), channelsOf(s)
