@@ -61,9 +61,10 @@ func (p *pages) all() []pane {
 // newDesk gives each pane the choices that it shows or moves.
 func newDesk(snap *shown, chosen *selection, commands *commander, pens pens) *desk {
 	filter, pair, channel, source := chosen.filter, chosen.pair, chosen.channel, chosen.source
+	pinned := &pin{snap: snap}
 	newPlotter := func(a arrangement) *plotter {
 		return &plotter{
-			snap: snap, pair: pair, commands: commands, footer: commands.footer, pens: pens, arrangement: a, time: timeWindow{snap: snap},
+			snap: snap, pair: pair, commands: commands, footer: commands.footer, pens: pens, pin: pinned, arrangement: a, time: timeWindow{snap: snap},
 			channels: chooser{snap: snap, filter: filter, picked: map[string]bool{}, moves: map[string]bool{}},
 		}
 	}

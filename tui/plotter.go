@@ -42,6 +42,7 @@ type plotter struct {
 	commands *commander
 	footer   *footer
 	pens     pens
+	pin      *pin
 
 	arrangement arrangement
 	// unshifted leaves a pair's leader where it came, and otherScales reverses
@@ -68,6 +69,7 @@ func (w *plotter) resize(area image.Point) { w.size = area.Sub(image.Pt(boxMargi
 func (w *plotter) cells() int { return w.size.X - w.channels.width(w.size.X) - gutter }
 
 func (w *plotter) fetch() tea.Cmd {
+	w.pin.update()
 	p := picture{lanes: w.lanes()}
 	if len(p.lanes) == 0 || w.cells() < 2 {
 		return nil
@@ -96,6 +98,10 @@ func (w *plotter) fetch() tea.Cmd {
 }
 
 func (w *plotter) draw(b box) {
+	if rows := w.pinRows(); rows > 0 {
+		w.drawPinned(b.Below(b.H - rows))
+		b.Canvas = b.Sub(0, 0, b.W, b.H-rows)
+	}
 	if w.channels.open {
 		width := w.channels.width(b.W)
 		w.channels.draw(b.Sub(0, 0, width-1, b.H), b.hotspots)
@@ -193,7 +199,10 @@ func (w *plotter) drawAxis(c canvas.Canvas, axis timeAxis) {
 		left := max(axis.cellOf(from), 0)
 		return line.Sub(left, 0, axis.cellOf(until)-left+1, 1)
 	}
-	if from, until := w.snap.analysed(); !math.IsInf(from, 0) && from <= until {
+	if w.pin.held {
+		part(w.pin.from, w.pin.until).Fill("=", caution)
+	}
+	if from, until := w.snap.analysed(); !math.IsInf(from, 0) && from <= until && !(w.pin.held && w.pin.alone()) {
 		part(from, until).Fill("━", accent)
 	}
 	if from, until, ok := w.time.selection(); ok {

@@ -19,6 +19,7 @@ func (w *plotter) keys() []binding {
 	ask := bind(signalsGroup, "a", "ask about a stretch", w.ask, "a")
 	return slices.Concat(w.channels.keys(), []binding{
 		ask.hinted(wayOutHint, "ask about this stretch").when(selecting),
+	}, w.pinKeys(), []binding{
 		bind(moveGroup, "", "", t.deselect, "esc").when(t.hasCursor),
 		bindSteps(signalsGroup, "+ -", "zoom; 0 shows it all", t.zoom, "-", "+", "_", "=").as("+-").hinted(paneHint, "zoom"),
 		bind(signalsGroup, "", "", t.showAll, "0"),

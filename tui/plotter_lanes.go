@@ -35,7 +35,7 @@ func lineStyles() []canvas.Style {
 
 // lanes says what is to be drawn.
 func (w *plotter) lanes() []lane {
-	styles, rows := lineStyles(), w.size.Y-axisRows
+	styles, rows := lineStyles(), w.size.Y-axisRows-w.pinRows()
 	lineOf := func(channel, colour int) line {
 		return line{PlotLine: view.PlotLine{Channel: channel}, name: w.snap.plotName(channel), style: styles[colour%len(styles)]}
 	}
