@@ -140,7 +140,13 @@ func (d *Decoder) account(first int, text []byte) {
 // read appends rows from the start of data, and returns how many bytes they took.
 func (w *worker) read(dst *sample.Batch, data []byte) (used int) {
 	clock := &w.plan.Clock
-	for used < len(data) {
+	for bare := true; used < len(data); {
+		if bare { // until a try yields nothing, lest every row be read twice
+			size := w.readNumbers(dst, data[used:])
+			if bare, used = size > 0, used+size; used == len(data) {
+				break
+			}
+		}
 		mark := len(dst.Values)
 		size := w.readCells(dst, data[used:])
 		row := sample.Row{Time: math.NaN(), Arrival: w.arrival}

@@ -23,8 +23,14 @@ DATA ramp<>+48(SB)/8, $0x00000000000000ff
 DATA ramp<>+56(SB)/8, $0
 GLOBL ramp<>(SB), RODATA|NOPTR, $72
 
-#define SPLAT(value, x) MOVL value, AX; VMOVD AX, x; VPBROADCASTD x, x
-#define SPLAT_BYTE(value, x, y) MOVB value, AX; VMOVD AX, x; VPBROADCASTB x, y
+// The factors of neighbouring digits, pairs and fours; then '0', 9 and '-'.
+DATA splats<>+0(SB)/4, $0x010a010a
+DATA splats<>+4(SB)/4, $0x00010064
+DATA splats<>+8(SB)/4, $0x00012710
+DATA splats<>+12(SB)/4, $0x30303030
+DATA splats<>+16(SB)/4, $0x09090909
+DATA splats<>+20(SB)/4, $0x2d2d2d2d
+GLOBL splats<>(SB), RODATA|NOPTR, $24
 
 // GATHER makes a bit of each byte of Y2 and Y3.
 #define GATHER(mask) VPMOVMSKB Y2, mask; VPMOVMSKB Y3, AX; SHLQ $32, AX; ORQ AX, mask
@@ -39,13 +45,14 @@ TEXT ·scanShortAVX2(SB), NOSPLIT, $0-72
 	XORL BX, BX              // where in the window the next begins
 	LEAQ ramp<>(SB), R14
 	MOVQ $·exactPowers(SB), R15
-	SPLAT_BYTE($'0', X8, Y8)
-	SPLAT_BYTE($9, X9, Y9)
-	SPLAT_BYTE($'-', X10, Y10)
-	SPLAT_BYTE(mark+49(FP), X11, Y11)
-	SPLAT($0x010a010a, X12) // 10 and 1
-	SPLAT($0x00010064, X13) // 100 and 1
-	SPLAT($0x00012710, X14) // 10000 and 1
+
+	VPBROADCASTD splats<>+0(SB), X12
+	VPBROADCASTD splats<>+4(SB), X13
+	VPBROADCASTD splats<>+8(SB), X14
+	VPBROADCASTD splats<>+12(SB), Y8
+	VPBROADCASTD splats<>+16(SB), Y9
+	VPBROADCASTD splats<>+20(SB), Y10
+	VPBROADCASTB mark+49(FP), Y11
 
 window:
 	// R10 has the digits, R11 the marks, R12 the signs and R13 the ends.
@@ -112,7 +119,7 @@ number:
 	VPMADDWD   X14, X0, X0
 	VCVTDQ2PD  X0, X0
 	VPERMILPD  $1, X0, X1
-	VMULSD     64(R15), X0, X0
+	VMULSD     (8*8)(R15), X0, X0 // by 1e8
 	VADDSD     X1, X0, X0
 	VDIVSD     (R15)(CX*8), X0, X0
 	SHRXQ      BX, R12, AX

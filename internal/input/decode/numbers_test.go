@@ -1,0 +1,29 @@
+package decode
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"testing"
+)
+
+func TestRowsOfBareNumbersAreReadAsLineByLine(t *testing.T) {
+	odd := []string{"1,2", "1,2,3,4", "1,,3", "1,2,3,", "1,2,x", "+1,2e3,.5", "1,2,3 ", " 1, 2, 3", "# note", "", "-,2,3", "1,2,3\r\r"}
+	for seed, form := range [][2]string{{",", "\n"}, {",", "\r\n"}, {" ", "\n"}, {"\t", "\n"}} {
+		rng, input := rand.New(rand.NewPCG(uint64(seed), 1)), new(strings.Builder)
+		input.WriteString("a,b,c\n")
+		for i := range 8000 {
+			if i > 3000 && rng.IntN(100) == 0 {
+				fmt.Fprintln(input, odd[rng.IntN(len(odd))])
+			}
+			fmt.Fprintf(input, "%.3f,%d,%.6f\n", rng.NormFloat64(), rng.IntN(999)-500, 100*rng.NormFloat64())
+		}
+		text := strings.NewReplacer(",", form[0], "\n", form[1]).Replace(input.String())
+		want := decodeChunks(text, Options{}, 3)
+		for _, size := range []int{500, len(text)} {
+			if got := decodeChunks(text, Options{}, size); got.String() != want.String() || got.count("b") < 8000 {
+				t.Errorf("%q in chunks of %d: got %s, want %s", form, size, got.summary(), want.summary())
+			}
+		}
+	}
+}
