@@ -60,21 +60,20 @@ func (s *channelStage) add(b *sample.Batch, channels []sample.Channel, base samp
 	s.base, s.stale = base, true
 	s.tallies = append(s.tallies, make([]tally, len(channels)-len(s.tallies))...)
 	s.sentry.begin(b, channels)
-	var i int32
+	var start int32
 	for _, row := range b.Rows {
 		if !math.IsNaN(row.Time) {
 			s.listener.newest = row.Time
 		}
-		for ; i < row.End; i++ {
-			if v := b.Values[i]; !math.IsNaN(v) {
-				t := &s.tallies[b.Channels[i]]
-				if s.sentry.notable(t, v, s.listener.newest) {
-					s.sentry.notice(b.Channels[i], v, s.listener.newest)
-				}
+		for i := start; i < row.End; i++ {
+			if i += int32(s.tallyOrdinary(b.Channels[i:row.End], b.Values[i:row.End])); i < row.End {
+				t, v := &s.tallies[b.Channels[i]], b.Values[i]
+				s.sentry.notice(b.Channels[i], v, s.listener.newest)
 				t.Hold.move(v - t.Last)
 				t.add(v, s.listener.newest)
 			}
 		}
+		start = row.End
 	}
 	s.listener.heard(!math.IsNaN(b.Rows[len(b.Rows)-1].Arrival), time.Now())
 	s.sentry.end(b)
@@ -87,6 +86,24 @@ func (s *channelStage) add(b *sample.Batch, channels []sample.Channel, base samp
 	for _, o := range s.bank.TakeOutliers() {
 		s.sentry.raiseOutlier(channels[o.Channel].Name, o)
 	}
+}
+
+// tallyOrdinary takes a row's samples up to the first that is notable, and counts
+// them. It calls nothing, so that its values stay in registers.
+func (s *channelStage) tallyOrdinary(channels []int32, values []float64) int {
+	tallies, at, channels := s.tallies, s.listener.newest, channels[:len(values)]
+	for i, v := range values {
+		if math.IsNaN(v) {
+			continue
+		}
+		t := &tallies[channels[i]]
+		if s.sentry.notable(t, v, at) {
+			return i
+		}
+		t.Hold.move(v - t.Last)
+		t.add(v, at)
+	}
+	return len(values)
 }
 
 func (s *channelStage) tickAt(t float64) int64 {

@@ -1,6 +1,9 @@
 package align
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // rounds groups rows into passes of a sender's loop: a table's row is one, and
 // so is a line for each channel. A round ends when a channel recurs.
@@ -35,10 +38,21 @@ func (r *rounds) starts(channels []int32) bool {
 			r.Leader, r.Streak, r.Doubt = kind, 1, min(r.Doubt+4, 64)
 		}
 	}
-	for _, c := range channels {
-		*r.Seen.at(c) = r.Number
-	}
+	r.see(channels)
 	return opens
+}
+
+// see puts channels in the present round.
+func (r *rounds) see(channels []int32) {
+	seen, number := r.Seen, r.Number
+	for i, c := range channels {
+		if uint(c) >= uint(len(seen)) {
+			r.Seen.at(slices.Max(channels))
+			r.see(channels[i:])
+			return
+		}
+		seen[c] = number
+	}
 }
 
 // findLeader trusts the kind of row that follows the sender's pauses, if one clearly
@@ -104,9 +118,7 @@ func (c *counter) number(q *queue, t *traits, arrivals *cadence) {
 // restart opens a round with the given channels, whatever came before.
 func (r *rounds) restart(channels []int32) {
 	r.Number++
-	for _, c := range channels {
-		*r.Seen.at(c) = r.Number
-	}
+	r.see(channels)
 }
 
 // roundsMissed estimates how many rounds are missing before a row. A file loses
