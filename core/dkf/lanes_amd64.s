@@ -321,12 +321,18 @@ choose:
 	VBLENDVPD Y6, OF(LEVEL, trackerLanes_level), Y5, Y6
 	VXORPD    Y7, Y7, Y7
 	VXORPD    Y8, Y8, Y8
+	VPCMPGTQ  laneConstants_level(BX), Y4, T
+	VPCMPGTQ  laneConstants_shortArc(BX), Y4, U
+	VPANDN    T, U, T
+	SKIP_UNLESS(T, offset)
 	FOLLOW(LINE, laneConstants_line, laneConstants_one)
 	FOLLOW(LONG, laneConstants_longArc, laneConstants_longDamping)
 	FOLLOW(SHORT, laneConstants_shortArc, laneConstants_shortDamping)
+	TRAVEL(Y7, laneConstants_slopeUnit)
+
+offset:
 	VSUBPD    Y5, Y6, Y6
 	TRAVEL(Y6, laneConstants_offsetUnit)
-	TRAVEL(Y7, laneConstants_slopeUnit)
 	VADDPD    Y5, Y6, Y6
 	VBLENDVPD SENT, Y6, Y10, Y6
 	VMOVUPD   Y6, lanes_level(DI)
