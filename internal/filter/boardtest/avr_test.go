@@ -23,9 +23,7 @@ const (
 
 func avrWorkshop(t *testing.T) Workshop {
 	Need(t, "avr-gcc", "gcc-avr and avr-libc")
-	w := workshop(t)
-	must(t, os.CopyFS(w.Path("testdata"), os.DirFS("testdata")))
-	return w
+	return workshop(t)
 }
 
 func simulator(t *testing.T, w Workshop) string {
@@ -182,7 +180,7 @@ func TestTheExamplesRun(t *testing.T) {
 	objects, err := filepath.Glob(w.Path("*.o"))
 	must(t, err)
 
-	runs := map[string]struct{ seconds, samples, frames int }{"Serial": {2, 100, 3}, "Udp": {2, 20, 3}, "SleepingRadio": {250, 29, 2}}
+	runs := map[string]struct{ seconds, samples, frames int }{"Minimal": {1, 10, 2}, "Serial": {2, 100, 3}, "Udp": {2, 20, 3}, "SleepingRadio": {250, 29, 2}}
 	examples, err := os.ReadDir(w.Path("examples"))
 	must(t, err)
 	for _, example := range examples {
@@ -196,8 +194,8 @@ func TestTheExamplesRun(t *testing.T) {
 			t.Errorf("%s: %d samples, %+v; want %+v", name, len(got.Samples), got.Stats, want)
 		}
 		for _, s := range got.Samples {
-			if volts := map[string]float64{"inlet": 1, "soil": 1, "outlet": 2}[s.Name]; math.Abs(s.Value-volts*1024/5) > 1 {
-				t.Fatalf("%s: %+v for %g V", name, s, volts)
+			if value := map[string]float64{"oven": 100, "inlet": 205, "soil": 205, "outlet": 410}[s.Name]; math.Abs(s.Value-value) > 1 {
+				t.Fatalf("%s: %+v, want %g", name, s, value)
 			}
 		}
 	}

@@ -33,9 +33,9 @@ func build(t *testing.T, flags string) func(what string, s Script) ([][]byte, Re
 }
 
 func TestTheBoundHoldsHoweverItIsCompiled(t *testing.T) {
-	builds := []string{sanitizers, "-Ofast -march=native", "-Os -DLAGTOP_LINES=0 -fshort-enums -funsigned-char"}
+	builds := []string{sanitizers, "-Os -DLAGTOP_LINES=0 -fshort-enums -funsigned-char"}
 	if runtime.GOARCH == "amd64" && runtime.GOOS == "linux" {
-		builds = append(builds, "-O2 -mfpmath=387 -fexcess-precision=fast")
+		builds = append(builds, "-Ofast -march=native -mrecip=all", "-O2 -mfpmath=387 -fexcess-precision=fast")
 	}
 	for i, flags := range builds {
 		t.Run(flags, func(t *testing.T) {

@@ -198,6 +198,20 @@ func TestCountsThatOverflow(t *testing.T) {
 	run("sequence numbers", s)
 }
 
+func TestAStreamIsRenewedBeforeItsSequenceOutgrowsTheFrame(t *testing.T) {
+	t.Parallel()
+	w := workshop(t)
+	must(t, w.Compile("cc", Strict, append(w.Sources(), "testdata/veteran.c", "-o", "veteran")...))
+	out, _, err := Filter(nil, w.Path("veteran"))
+	must(t, err)
+	s, frames := Steady(0.1, 100, series(300, func(i float64) float64 { return i * i / 8 })), Frames(out)
+	s.Names[0], s.Frame = "ten_letter", 32
+	verify(t, "the veteran", s, frames)
+	if bytes.Equal(frames[0][6:10], frames[len(frames)-1][6:10]) {
+		t.Error("the stream number is the same")
+	}
+}
+
 func TestBadArgumentsAreRefused(t *testing.T) {
 	t.Parallel()
 	pipe, err := workshop(t).BuildPipe("pipe", "")

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"os"
 	"strings"
 	"testing"
 )
@@ -21,6 +22,7 @@ func workshop(t *testing.T) Workshop {
 	Need(t, "cc", "gcc")
 	w, err := NewWorkshop(projectRoot, t.TempDir())
 	must(t, err)
+	must(t, os.CopyFS(w.Path("testdata"), os.DirFS("testdata")))
 	return w
 }
 
