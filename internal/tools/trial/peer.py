@@ -16,11 +16,15 @@ THRESHOLD = 0.4
 BATCH = 16
 
 
-def read_standardised(path):
-    names = pl.read_csv(path, n_rows=0).columns
+def read_channels(path):
+    with open(path) as file:
+        names = file.readline().strip().split(",")
     table = pl.read_csv(path, schema=dict.fromkeys(names, pl.Float32))
-    table = table.select((pl.all() - pl.all().mean()) / pl.all().std())
-    return table.to_numpy(order="fortran").T
+    channels = table.to_numpy(order="fortran", writable=True).T
+    for channel in channels:
+        channel -= channel.mean()
+        channel /= np.sqrt(np.einsum("i,i", channel, channel))
+    return channels
 
 
 def peaks(channels):
@@ -33,11 +37,11 @@ def peaks(channels):
             curves = scipy.fft.irfft(spectra[start:start + BATCH] * reverse, padded, overwrite_x=True)
             np.abs(curves, out=curves)
             for row, at in enumerate(curves.argmax(axis=1)):
-                if curves[row, at] > THRESHOLD * rows:
+                if curves[row, at] > THRESHOLD:
                     yield first, start + row, at if at <= padded // 2 else at - padded
 
 
 began = time.process_time()
-for first, second, lag in peaks(read_standardised(sys.argv[1])):
+for first, second, lag in peaks(read_channels(sys.argv[1])):
     print(f"c{first} leads c{second} by {lag}")
 print(time.process_time() - began)
