@@ -29,15 +29,19 @@ type matrix struct {
 }
 
 // channels lists those that pass the filter, and their partners. A constant has
-// no lag, so it is left out unless it is asked for by name.
+// no lag, so it is left out unless it is asked for by name. Of thousands that are
+// screened, only those with a finding are listed.
 func (x *matrix) channels() []int {
-	if x.filter.text == "" {
+	if x.filter.text == "" && x.snap.Screening == nil {
 		return slices.DeleteFunc(slices.Clone(x.filter.matching), func(channel int) bool {
 			selected := x.chosen.exists && (channel == x.chosen.cell.first || channel == x.chosen.cell.second)
 			return x.snap.Channels[channel].Constant() && !selected
 		})
 	}
 	shown := slices.Clone(x.filter.matches)
+	if x.filter.text == "" {
+		clear(shown)
+	}
 	if x.chosen.exists {
 		shown[x.chosen.cell.first], shown[x.chosen.cell.second] = true, true
 	}
@@ -123,7 +127,7 @@ func (x *matrix) draw(b box, channels []int) {
 		legend = append(legend, []canvas.Span{span(muted, fmt.Sprintf("rows %d-%d, columns %d-%d of %d", top+1, bottom, left+1, right, n))})
 	}
 	if hidden := len(x.filter.matching) - n; x.filter.text == "" && hidden > 0 {
-		legend = append(legend, []canvas.Span{span(muted, fmt.Sprintf("+%d constant", hidden))})
+		legend = append(legend, []canvas.Span{span(muted, fmt.Sprintf("+%d %s", hidden, either(x.snap.Screening == nil, "constant", "with no finding")))})
 	}
 	leads := "row leads"
 	if x.snap.Timebase.Seconds == 0 {

@@ -92,6 +92,9 @@ func (w *pairsPane) tally() string {
 	if hidden := len(w.filter.hidden); hidden > 0 {
 		tally += fmt.Sprintf(", %d hidden", hidden)
 	}
+	if w.snap.Screening != nil {
+		tally += ", screened"
+	}
 	if w.filter.text != "" {
 		return "/" + w.filter.text + " · " + tally
 	}
@@ -108,6 +111,8 @@ func (w *pairsPane) whyNoPairs() string {
 		return "Only one channel so far, " + w.snap.name(0) + ", and a lag needs two."
 	case w.snap.Ticks == 0:
 		return "Waiting for enough samples to put the channels on one clock."
+	case w.snap.Screening != nil:
+		return fmt.Sprintf("Screening has found no pair, after %s. To see any pair's curve, filter with / and press v.", text.Count(w.snap.Ticks, "tick"))
 	}
 	return fmt.Sprintf("No pair correlates above %s at any lag, after %s. Press v to look at any pair's curve.",
 		text.Number(w.snap.Settings.Threshold, 2), text.Count(w.snap.Ticks, "tick"))

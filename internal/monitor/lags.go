@@ -28,10 +28,11 @@ type lagsPart struct {
 	ticks          int64
 	maxLag, window int64
 	// budgeted says that maxLag is what memory allows, not what the user chose.
-	budgeted bool
-	pairs    []finding.Finding
-	warnings []string
-	cycles   []oscillation.Oscillation
+	budgeted  bool
+	pairs     []finding.Finding
+	warnings  []string
+	cycles    []oscillation.Oscillation
+	screening *finding.Screening
 }
 
 // lagStage turns rows into ticks and ticks into findings.
@@ -55,6 +56,7 @@ type lagStage struct {
 	notes     []string
 	chronicle chronicle
 	cycles    oscillations
+	screening screening
 
 	sweep              *finding.Sweep // nil between rounds
 	swept              int64          // ticks at the start of the last round
@@ -104,7 +106,7 @@ func (s *lagStage) reset() error {
 		return err
 	}
 	s.forgotten += s.ticks()
-	s.cycles, s.chronicle = oscillations{}, chronicle{}
+	s.cycles, s.chronicle, s.screening = oscillations{}, chronicle{}, screening{}
 	s.engine, s.watcher, s.sweep, s.swept, s.pairs, s.channels = engine, finding.NewWatcher(), nil, 0, nil, 0
 	s.publish()
 	return nil
@@ -148,7 +150,9 @@ func (s *lagStage) finish() error {
 	if s.grid != nil {
 		s.grid.Flush()
 		if !s.monitor.config.Live {
-			s.pairs = s.engine.Findings(s.query())
+			round := finding.NewSweep()
+			s.pairs, _ = round.Step(s.engine, s.query(), func() bool { return false })
+			s.screening.latest = round.Screening
 			s.findOscillations()
 			s.raiseEvents()
 		}
@@ -164,27 +168,36 @@ func (s *lagStage) tend(now time.Time) time.Duration {
 	if part := s.part.Load(); now.Sub(s.published) >= longestCycle && part.ticks != s.ticks() {
 		s.publish()
 	}
+	busy := len(s.worker.jobs) > 0 && now.Sub(s.stepped) < 3*slice
+	stop := func() bool { return s.run.alive.Err() != nil || len(s.worker.jobs) > 0 && time.Since(now) > slice }
+	if s.engine != nil && !s.engine.Idle() {
+		if busy {
+			return slice
+		}
+		s.engine.Work(stop)
+		s.stepped = time.Now()
+		return 0
+	}
 	if s.sweep == nil {
-		if s.ticks() == s.swept {
+		atRest := s.ticks() == s.swept
+		if atRest && !s.screening.hurried {
 			return s.tellExpectations(now)
 		} else if now.Before(s.nextRound) {
 			return s.nextRound.Sub(now)
 		}
-		s.sweep, s.swept, s.cost = finding.NewSweep(), s.ticks(), 0
+		s.sweep, s.swept, s.cost = s.screening.begin(now, atRest), s.ticks(), 0
 	}
-	if len(s.worker.jobs) > 0 && now.Sub(s.stepped) < 3*slice {
+	if busy {
 		return slice
 	}
-	pairs, done := s.sweep.Step(s.engine, s.query(), func() bool {
-		return s.run.alive.Err() != nil || len(s.worker.jobs) > 0 && time.Since(now) > slice
-	})
+	pairs, done := s.sweep.Step(s.engine, s.query(), stop)
 	if done {
 		s.findOscillations()
 	}
 	s.stepped = time.Now()
 	if s.cost += s.stepped.Sub(now); done {
-		s.pairs, s.sweep = pairs, nil
-		s.nextRound = s.stepped.Add(max(min(restFactor*s.cost, longestCycle-s.cost), shortestRest))
+		rest := max(min(restFactor*s.cost, longestCycle-s.cost), shortestRest, s.screening.end(s.sweep, s.stepped, s.cost))
+		s.pairs, s.sweep, s.nextRound = pairs, nil, s.stepped.Add(rest)
 		s.publish()
 		s.raiseEvents()
 	}
@@ -203,7 +216,7 @@ func (s *lagStage) publish() {
 	if s.engine != nil && s.engine.BudgetedLag() > 0 {
 		part.maxLag, part.budgeted = s.engine.BudgetedLag(), true
 	}
-	part.cycles = s.cycles.found
+	part.cycles, part.screening = s.cycles.found, s.screening.latest
 	s.part.Store(part)
 	s.published = time.Now()
 }

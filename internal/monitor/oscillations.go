@@ -18,7 +18,7 @@ type oscillations struct {
 // what the histories are about to lose.
 func (s *lagStage) appendTicks(columns [][]float64) {
 	for len(columns) > 0 {
-		due := int(oscillation.UntilMilestone(s.ticks(), s.engine.Histories().Config().History))
+		due := int(oscillation.UntilMilestone(s.ticks(), s.engine.FinestHistory()))
 		if len(columns[0]) < due {
 			break
 		}

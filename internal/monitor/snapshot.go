@@ -66,7 +66,7 @@ func (p parts) compose() *view.Snapshot {
 			FilterSet: config.DKF.Gauged,
 		},
 		Progress: p.status.Progress, Partial: p.status.Partial,
-		Timebase: p.lags.base, Ticks: p.lags.ticks, Pairs: p.lags.pairs, Oscillations: p.lags.cycles, Past: *p.past,
+		Timebase: p.lags.base, Ticks: p.lags.ticks, Pairs: p.lags.pairs, Screening: p.lags.screening, Oscillations: p.lags.cycles, Past: *p.past,
 		Sources: p.status.Sources, Channels: slices.Clone(p.channels.channels), Warnings: slices.Concat(p.status.Warnings, p.channels.warnings, p.lags.warnings),
 	}
 	s.Events, s.EventsOmitted, s.Arrived = p.events.events, p.events.omitted, p.channels.arrived
@@ -86,6 +86,7 @@ func (p parts) compose() *view.Snapshot {
 	if unmatched := config.Drivers.Unmatched(*p.roster); len(unmatched) > 0 && len(*p.roster) > 0 {
 		s.Warnings = append(s.Warnings, fmt.Sprintf("--driver matches no channel: %q", unmatched))
 	}
+	s.Warnings = append(s.Warnings, screeningWarnings(s)...)
 	if p.lags.budgeted {
 		s.Warnings = append(s.Warnings, fmt.Sprintf("with this many channels, memory allows lags up to %s; set --max-lag, or go further with --only or --memory",
 			text.Ticks(p.lags.maxLag, p.lags.base.Seconds)))

@@ -148,14 +148,15 @@ func (s *lagStage) takeWindow(length sample.Length) error {
 func (k *keeper) save() error {
 	m, in := k.monitor, k.monitor.config.Ingest
 	var saved savedMonitor
-	sections, ofChannels, ofLags := state.Sections{}, state.Sections{}, state.Sections{}
+	sections, ofChannels, ofLags := state.Draft{}, state.Draft{}, state.Draft{}
 	var err error
 	var channelsSaved, lagsSaved func() error
 	m.pipeline.Do(func() {
 		r := m.current.Load()
 		in.Analysis = *r.analysis.Load()
 		saved.Started, saved.Changes = in.Analysis.Started, in.Analysis.Changes
-		sections["ingest"], err = m.pipeline.Save()
+		sections["ingest"] = make([][]byte, 1)
+		sections["ingest"][0], err = m.pipeline.Save()
 		channelsSaved = r.channels.worker.post(func() error {
 			s := r.channels
 			saved.Tallies, saved.Newest = append([]tally{}, s.tallies...), s.listener.newest
@@ -179,7 +180,7 @@ func (k *keeper) save() error {
 	if err := gob.NewEncoder(&own).Encode(&saved); err != nil {
 		return err
 	}
-	sections["monitor"] = own.Bytes()
+	sections["monitor"] = [][]byte{own.Bytes()}
 	maps.Copy(sections, ofChannels)
 	maps.Copy(sections, ofLags)
 	identity, err := in.Identity()
@@ -189,11 +190,17 @@ func (k *keeper) save() error {
 	return k.file.Save(sections, identity)
 }
 
-func marshalInto(sections state.Sections, stages map[string]stage) error {
+func marshalInto(sections state.Draft, stages map[string]stage) error {
 	var errs []error
 	for name, s := range stages {
-		data, err := s.MarshalBinary()
-		sections[name], errs = data, append(errs, err)
+		var err error
+		if large, ok := s.(interface{ Save() ([][]byte, error) }); ok {
+			sections[name], err = large.Save()
+		} else {
+			sections[name] = make([][]byte, 1)
+			sections[name][0], err = s.MarshalBinary()
+		}
+		errs = append(errs, err)
 	}
 	return errors.Join(errs...)
 }

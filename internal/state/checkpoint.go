@@ -33,6 +33,9 @@ const (
 // Sections holds the saved bytes of each stage, by name.
 type Sections map[string][]byte
 
+// Draft is Sections to be saved. Each is in pieces, so that a large one need not be copied to be joined.
+type Draft map[string][][]byte
+
 // File is a checkpoint file, locked against other processes.
 type File struct {
 	path    string
@@ -126,13 +129,13 @@ func parse(data []byte) (Sections, uint32, error) {
 }
 
 // Save replaces the file in one step. On failure the old one stands.
-func (f *File) Save(sections Sections, settings Settings) error {
+func (f *File) Save(sections Draft, settings Settings) error {
 	var encoded bytes.Buffer
 	if err := gob.NewEncoder(&encoded).Encode(settings); err != nil {
 		return err
 	}
 	sections = maps.Clone(sections)
-	sections[settingsSection] = encoded.Bytes()
+	sections[settingsSection] = [][]byte{encoded.Bytes()}
 	// The lock makes a fixed name safe, and a fixed name leaves no litter after kills.
 	draft := f.path + draftSuffix
 	err := f.writeDraft(draft, sections)
@@ -150,7 +153,7 @@ func (f *File) Save(sections Sections, settings Settings) error {
 	return nil
 }
 
-func (f *File) writeDraft(path string, sections Sections) error {
+func (f *File) writeDraft(path string, sections Draft) error {
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
 	if err != nil {
 		return err
@@ -158,7 +161,11 @@ func (f *File) writeDraft(path string, sections Sections) error {
 	pieces := [][]byte{binary.LittleEndian.AppendUint32([]byte(magic), version)}
 	for _, name := range slices.Sorted(maps.Keys(sections)) {
 		head := append(binary.AppendUvarint(nil, uint64(len(name))), name...)
-		pieces = append(pieces, binary.AppendUvarint(head, uint64(len(sections[name]))), sections[name])
+		size := 0
+		for _, piece := range sections[name] {
+			size += len(piece)
+		}
+		pieces = append(append(pieces, binary.AppendUvarint(head, uint64(size))), sections[name]...)
 	}
 	sum := crc32.New(crc32.MakeTable(crc32.Castagnoli))
 	for _, piece := range pieces {

@@ -15,7 +15,7 @@ func saved(t *testing.T) (path string, data []byte) {
 		t.Fatalf("a new file gave %v, %v", sections, err)
 	}
 	defer f.Close()
-	if err := f.Save(Sections{"lags": []byte("sums"), "empty": nil}, Settings{"source 1": {"rig.csv"}, "probes": {"32"}}); err != nil {
+	if err := f.Save(Draft{"lags": {[]byte("su"), []byte("ms")}, "empty": nil}, Settings{"source 1": {"rig.csv"}, "probes": {"32"}}); err != nil {
 		t.Fatal(err)
 	}
 	data, _ = os.ReadFile(path)
@@ -70,7 +70,7 @@ func TestAFullDiskLeavesTheOldCheckpoint(t *testing.T) {
 		t.Fatal(err)
 	}
 	f := &File{path: path}
-	err := f.Save(Sections{"lags": []byte("newer")}, nil)
+	err := f.Save(Draft{"lags": {[]byte("newer")}}, nil)
 	if kept, _ := os.ReadFile(path); err == nil || !strings.Contains(err.Error(), "no space") || !bytes.Equal(kept, data) {
 		t.Errorf("got %v, and the old file kept: %t", err, bytes.Equal(kept, data))
 	}

@@ -22,7 +22,7 @@ func TestALinkSharesTheLockAndOutlastsASave(t *testing.T) {
 		if _, _, err := Open("rig.state"); err == nil || !strings.Contains(err.Error(), "in use") {
 			t.Errorf("a second user, %s a save: %v", when, err)
 		}
-		if err := f.Save(Sections{}, nil); err != nil {
+		if err := f.Save(Draft{}, nil); err != nil {
 			t.Fatal(err)
 		}
 	}

@@ -24,6 +24,8 @@ type Snapshot struct {
 	Pairs []finding.Finding
 	// Stretches come in order of time, in a report that is split.
 	Stretches []Part
+	// Screening is nil unless the channels are too many for every pair to be judged.
+	Screening *finding.Screening
 	// Oscillations comes widest first.
 	Oscillations []oscillation.Oscillation
 	// Events holds up to a thousand, oldest first. EventsOmitted counts those that gave way.

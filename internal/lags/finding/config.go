@@ -55,7 +55,7 @@ func (c Config) Validate() error {
 		return fmt.Errorf("--threshold is %v: want a correlation between 0 and 1", c.Threshold)
 	case c.Rule != "" && c.Rule != Best && c.Rule != Paper:
 		return fmt.Errorf("--rule is %q: want %s or %s", c.Rule, Best, Paper)
-	case c.Memory < 0 || c.Capacity() < 2:
+	case c.Memory < 0 || c.Unscreened() < 2:
 		return fmt.Errorf("the memory allowed is too little for two channels: want --memory %dMiB or more", c.bytes(2, c.assured())>>20+1)
 	}
 	return nil
@@ -76,8 +76,11 @@ func (c Config) weakest() float64 {
 	return c.Threshold / 2
 }
 
-// Capacity is how many channels fit in Memory.
-func (c Config) Capacity() int {
+// Capacity is how many channels fit in Memory, with screening if need be.
+func (c Config) Capacity() int { return max(c.Unscreened(), c.settled().screenedCapacity()) }
+
+// Unscreened is how many channels fit in Memory with sums for every pair.
+func (c Config) Unscreened() int {
 	const most = 1 << 15
 	c = c.settled()
 	// Histories shorten as channels grow, so the bytes do not rise at every step.
@@ -122,6 +125,8 @@ func (c Config) bytes(channels int, maxLag int64) int64 {
 type effort struct {
 	// history is how many ticks are kept at full resolution.
 	history int64
+	// leastHistory is how many cells every level keeps.
+	leastHistory int64
 	// evidence is how many of each level's latest changes are weighed.
 	evidence int64
 	// reach is how far either side of lag 0 those changes are scanned.
@@ -139,7 +144,7 @@ type effort struct {
 const mostSpells = 12
 
 func effortFor(channels int) effort {
-	e := effort{history: 1 << min(16, max(12, 21-bits.Len(uint(max(channels, 1)-1))))}
+	e := effort{history: 1 << min(16, max(12, 21-bits.Len(uint(max(channels, 1)-1)))), leastHistory: braid.LeastHistory}
 	if channels <= 4 {
 		e.history *= 2
 	}

@@ -10,7 +10,7 @@ import (
 // the verdict is None and there is nothing to draw.
 func (e *Engine) Detail(first, second int, q Query) Detail {
 	low, high := min(first, second), max(first, second)
-	if low < 0 || low == high || high >= e.set.Channels() {
+	if low < 0 || low == high || high >= e.Histories().Channels() {
 		return Detail{Finding: Finding{Leader: low, Follower: high, R: math.NaN(), PValue: math.NaN(), Basis: Values, Verdict: None}}
 	}
 	j := judgeOf(e, q, low, high)
@@ -40,11 +40,12 @@ func (e *Engine) Detail(first, second int, q Query) Detail {
 
 // judgeOf returns a judge that has turned to one pair, and scanned it.
 func judgeOf(e *Engine, q Query, low, high int) *judge {
-	r, j := newRound(e, q, []int{low, high}), new(judge)
-	r.profile(0, &j.cells)
-	r.profile(1, &j.cells)
-	r.group(0)
-	j.scanner.scan(r, r.strips[0])
+	r, j := newRound(e, q, []int{low, high}, e.selectionOf(low, high)), new(judge)
+	r.profiles[0], r.profiles[1] = r.profile(0, &j.cells), r.profile(1, &j.cells)
+	if r.sieve == nil {
+		r.group(0)
+	}
+	j.scanner.scan(r, strip{})
 	j.begin(r, 0, 1)
 	return j
 }

@@ -3,8 +3,10 @@ package finding
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/lagtop/lagtop/core/braid"
+	"github.com/lagtop/lagtop/internal/lags/screen"
 )
 
 // Query says what to put in findings.
@@ -32,7 +34,11 @@ func (q Query) spacing(channel int) float64 {
 // far: asking for them changes nothing.
 type Engine struct {
 	config Config
-	set    *braid.Set
+	// set follows every pair, until more than unscreened channels have had values.
+	// Then screen takes over for good. The other is nil.
+	set        *braid.Set
+	screen     *screen.Screen
+	unscreened int
 }
 
 // NewEngine returns an Engine with no channels.
@@ -45,12 +51,23 @@ func NewEngine(c Config) (*Engine, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Engine{config: c, set: set}, nil
+	return &Engine{config: c, set: set, unscreened: c.Unscreened()}, nil
 }
 
 // Append takes the next ticks of each channel, with NaN for missing, and adds
 // channels as the columns grow. The caller keeps them within Config.Capacity.
 func (e *Engine) Append(columns [][]float64) {
+	if e.screen == nil && len(columns) > e.unscreened {
+		columns = e.appendUntilScreening(columns)
+	}
+	if e.screen != nil {
+		e.screen.Append(columns)
+	} else {
+		e.appendUnscreened(columns)
+	}
+}
+
+func (e *Engine) appendUnscreened(columns [][]float64) {
 	if n := len(columns); n > e.set.Channels() {
 		for e.set.Channels() < n {
 			e.set.AddChannel()
@@ -78,10 +95,16 @@ func (e *Engine) Retune(threshold float64, rule Rule) error {
 }
 
 // Skip passes over n ticks that are missing in every channel.
-func (e *Engine) Skip(n int64) { e.set.Skip(n) }
+func (e *Engine) Skip(n int64) {
+	if e.screen != nil {
+		e.screen.Skip(n)
+	} else {
+		e.set.Skip(n)
+	}
+}
 
 // Ticks is the number of ticks appended or skipped.
-func (e *Engine) Ticks() int64 { return e.set.Ticks() }
+func (e *Engine) Ticks() int64 { return e.Histories().Ticks() }
 
 // BudgetedLag returns the largest lag tried, if it is Memory that limits it,
 // and otherwise 0.
@@ -90,7 +113,11 @@ func (e *Engine) BudgetedLag() int64 {
 	if e.config.Window > 0 {
 		span = min(span, e.config.Window)
 	}
-	if limit := e.set.Config().MaxLag; e.config.MaxLag == 0 && limit < span/2 {
+	limit := e.config.assured()
+	if e.screen == nil {
+		limit = e.set.Config().MaxLag
+	}
+	if e.config.MaxLag == 0 && limit < span/2 {
 		return limit
 	}
 	return 0
@@ -102,19 +129,39 @@ func (e *Engine) Findings(q Query) []Finding {
 	return findings
 }
 
-// MarshalBinary saves the Engine.
-func (e *Engine) MarshalBinary() ([]byte, error) { return e.set.MarshalBinary() }
+// Save returns pieces that UnmarshalBinary takes, joined. They must not be changed.
+func (e *Engine) Save() ([][]byte, error) {
+	if e.screen != nil {
+		return e.screen.Save()
+	}
+	data, err := e.set.MarshalBinary()
+	return [][]byte{data}, err
+}
+
+// MarshalBinary saves the Engine in one piece.
+func (e *Engine) MarshalBinary() ([]byte, error) {
+	pieces, err := e.Save()
+	return slices.Concat(pieces...), err
+}
 
 // UnmarshalBinary restores what was saved under the same Config.
 func (e *Engine) UnmarshalBinary(data []byte) error {
+	if screen.IsSaved(data) {
+		restored, err := screen.Restore(e.config.screen(), data, e.try)
+		if err != nil {
+			return fmt.Errorf("restoring the lags: %w", err)
+		}
+		e.set, e.screen = nil, restored
+		return nil
+	}
 	var set braid.Set
 	if err := set.UnmarshalBinary(data); err != nil {
 		return fmt.Errorf("restoring the lags: %w", err)
 	}
-	saved, own := set.Config(), e.set.Config()
-	if saved.Probes != own.Probes || saved.Window != own.Window || saved.MaxLag > own.MaxLag {
+	saved, own := set.Config(), e.config
+	if saved.Probes != own.Probes || saved.Window != own.Window || own.MaxLag > 0 && saved.MaxLag > own.MaxLag {
 		return errors.New("the lags were saved with another --probes, --max-lag or --window")
 	}
-	e.set = &set
+	e.set, e.screen = &set, nil
 	return nil
 }

@@ -181,8 +181,8 @@ func TestValidateNamesTheFlag(t *testing.T) {
 }
 
 func TestCapacity(t *testing.T) {
-	usual := Config{}.Capacity()
-	if shorter, smaller := (Config{MaxLag: 100}).Capacity(), (Config{Memory: 64 << 20}).Capacity(); usual < 512 || shorter <= usual || smaller >= usual {
+	usual := Config{}.Unscreened()
+	if shorter, smaller := (Config{MaxLag: 100}).Unscreened(), (Config{Memory: 64 << 20}).Unscreened(); usual < 512 || shorter <= usual || smaller >= usual {
 		t.Errorf("the capacity is %d, or %d with short lags, or %d in less memory", usual, shorter, smaller)
 	}
 	for _, channels := range []int{2, 64, 300, usual} {

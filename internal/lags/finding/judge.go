@@ -18,7 +18,7 @@ type judge struct {
 // begin turns to the pair of two profiles.
 func (j *judge) begin(r *round, first, second int) {
 	pr := &j.pair
-	*pr = pair{r, r.channels[first], r.channels[second], r.profiles[first], r.profiles[second]}
+	*pr = pair{r, r.channels[first], r.channels[second], r.profileAt(first), r.profileAt(second)}
 	j.outline.pair, j.outline.probes = pr, j.outline.probes[:0]
 	j.responder = responder{}
 	j.changes, j.values = changeMatch{pair: pr}, valueMatch{pr, j.values.windows[:0]}
@@ -33,7 +33,7 @@ func (j *judge) finding(scanned []clue) Finding {
 	if pr.x.flat || pr.y.flat || pr.forbids(0) {
 		return pr.nothing()
 	}
-	j.outline.probes = pr.view.Curve(j.outline.probes, pr.first, pr.second)
+	j.outline.probes = pr.curve(j.outline.probes)
 	if pr.config.Rule == Paper {
 		return byPaper(pr, j.outline.probes)
 	}

@@ -50,9 +50,8 @@ type layer struct {
 	white                            *layer
 }
 
-func (r *round) profile(i int, scratch *[]float64) {
+func (r *round) profile(i int, scratch *[]float64) *profile {
 	p := &profile{levels: make([]layer, r.levels), flat: true}
-	r.profiles[i] = p
 	roughness := make([]float64, r.levels)
 	for level := range p.levels {
 		l := &p.levels[level]
@@ -74,6 +73,7 @@ func (r *round) profile(i int, scratch *[]float64) {
 	p.apportion(r, roughness)
 	p.findPeriod()
 	p.polling = pollingOf(&p.levels[0].values)
+	return p
 }
 
 func differences(dst, cells []float64) []float64 {

@@ -29,7 +29,7 @@ func TestALagLimitedByMemoryIsOwnedUpTo(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	e.Append(slices.Repeat([][]float64{{1}}, config.Capacity()))
+	e.Append(slices.Repeat([][]float64{{1}}, config.Unscreened()))
 	if got := e.BudgetedLag(); got != 0 {
 		t.Errorf("a short stream is limited to %d", got)
 	}

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/lagtop/lagtop/core/braid"
 	"github.com/lagtop/lagtop/internal/lags/kernel"
 	"github.com/lagtop/lagtop/internal/lags/response"
 )
@@ -86,7 +85,7 @@ func (r *round) levelHolding(ticks kernel.Span, cells int64) int {
 }
 
 // depth is how many of a level's latest cells are sure to be held.
-func (r *round) depth(level int) int64 { return max(r.history>>level, braid.LeastHistory) }
+func (r *round) depth(level int) int64 { return max(r.history>>level, r.leastHistory) }
 
 // extent is the ticks from a channel's first value to its last.
 func (r *round) extent(channel int) kernel.Span {

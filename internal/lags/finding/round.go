@@ -5,6 +5,7 @@ import (
 
 	"github.com/lagtop/lagtop/core/braid"
 	"github.com/lagtop/lagtop/internal/lags/kernel"
+	"github.com/lagtop/lagtop/internal/lags/screen"
 )
 
 const (
@@ -22,8 +23,10 @@ type round struct {
 	allowance
 	config Config
 	query  Query
-	set    *braid.Set
-	view   *braid.View
+	past   Histories
+	// The curves come from view, or while screening from sieve. The other is nil.
+	view  *braid.View
+	sieve *sieve
 	// span is the ticks that count.
 	span   kernel.Span
 	maxLag int64
@@ -44,30 +47,45 @@ type round struct {
 // strip is one unit of work: a profile against a group.
 type strip struct{ first, group int }
 
-// newRound sets up the judging of some channels, given in rising order. The
-// effort and the bar are those for all of the Engine's channels.
-func newRound(e *Engine, q Query, channels []int) *round {
-	all := float64(e.set.Channels())
+// newRound sets up the judging of some channels, given in rising order, and while
+// screening of the selected pairs among them. The effort and the bar are those for all
+// pairs of the Engine's channels.
+func newRound(e *Engine, q Query, channels []int, selection screen.Selection) *round {
+	past := e.Histories()
+	all := float64(past.Channels())
 	r := &round{
-		effort: effortFor(e.set.Channels()), config: e.config, query: q, set: e.set, view: e.set.View(),
-		span: kernel.Span{To: e.set.Ticks()}, maxLag: e.set.MaxLag(),
+		effort: e.effort(), config: e.config, query: q, past: past,
+		span: kernel.Span{To: past.Ticks()}, maxLag: past.MaxLag(),
 		bar:      -math.Log(min(pairRisk, familyRisk/(all*(all-1)/2))),
 		channels: channels, profiles: make([]*profile, len(channels)),
-		groups: make([][][]float32, (len(channels)+kernel.Rows-1)/kernel.Rows),
 	}
 	if e.config.Window > 0 {
 		r.span.From = max(0, r.span.To-e.config.Window)
 	}
-	for r.levels = 1; r.levels < e.set.Levels() && r.cells(r.levels).Len() >= fewestCells; {
+	for r.levels = 1; r.levels < past.Levels() && r.cells(r.levels).Len() >= fewestCells; {
 		r.levels++
 	}
-	r.allowance, r.glimpses = allowanceFor(e.set.Channels(), r.span.Len()), make([]glimpse, e.set.Channels()*r.levels)
+	r.allowance, r.glimpses = allowanceFor(past.Channels(), r.span.Len()), make([]glimpse, past.Channels()*r.levels)
+	if e.screen != nil {
+		r.sieve = newSieve(e.screen.Histories, selection, e.config.profilesAtHand())
+		r.allowance, r.strips = allowanceFor(screenedLike, r.span.Len()), r.sieve.strips()
+		return r
+	}
+	r.view, r.groups = e.set.View(), make([][][]float32, (len(channels)+kernel.Rows-1)/kernel.Rows)
 	for group := range r.groups {
 		for first := range min((group+1)*kernel.Rows, len(channels)) - 1 {
 			r.strips = append(r.strips, strip{first, group})
 		}
 	}
 	return r
+}
+
+func everyChannel(past Histories) []int {
+	channels := make([]int, past.Channels())
+	for c := range channels {
+		channels[c] = c
+	}
+	return channels
 }
 
 // cells is the cells of a level that lie wholly in the round's span.
@@ -85,10 +103,12 @@ func (r *round) weighed(level int) kernel.Span {
 
 // held returns the part of a channel's history that lies in a span of cells.
 func (r *round) held(channel, level int, span kernel.Span) (start int64, cells []float64) {
-	if level >= r.set.Levels() { // channels have been added since the round began
+	if level >= r.past.Levels() { // channels have been added since the round began
 		return 0, nil
+	} else if r.sieve != nil {
+		return r.sieve.histories.Read(nil, channel, level, span)
 	}
-	start, cells = r.set.History(channel, level)
+	start, cells = r.past.History(channel, level)
 	if span = span.Within(kernel.Span{From: start, To: start + int64(len(cells))}); span.Len() == 0 {
 		return 0, nil
 	}
@@ -97,7 +117,7 @@ func (r *round) held(channel, level int, span kernel.Span) (start int64, cells [
 
 // whole reports whether a level's histories go back to the start of the span.
 func (r *round) whole(level int) bool {
-	return r.cells(level).Len() <= max(r.history>>level, braid.LeastHistory)
+	return r.cells(level).Len() <= r.depth(level)
 }
 
 // finestWhole is the finest such level, or failing that the coarsest of all.

@@ -16,6 +16,9 @@ func (sc *scanner) scan(r *round, s strip) {
 	}
 	if r.config.Rule == Paper {
 		return
+	} else if r.sieve != nil {
+		sc.scanCandidates(r, s)
+		return
 	}
 	var tile kernel.Tile
 	for level := range r.levels {

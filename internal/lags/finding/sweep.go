@@ -6,13 +6,21 @@ import (
 	"slices"
 
 	"github.com/lagtop/lagtop/internal/lags/kernel"
+	"github.com/lagtop/lagtop/internal/lags/screen"
 	"github.com/lagtop/lagtop/internal/parallel"
 )
 
 // Sweep judges every pair, round after round, in slices short enough that ticks
 // can be taken in between them.
 type Sweep struct {
-	round *round
+	// Hurried spares a screening Engine the look at the ticks since its last milestone.
+	// The round then lacks the pairs that only those would show.
+	Hurried bool
+	// Screening is set by a round that is done, unless it judged every pair.
+	Screening *Screening
+
+	survey *screen.Survey
+	round  *round
 	// stage and next say which job of the round comes next.
 	stage, next int
 	// found holds each strip's findings.
@@ -36,17 +44,17 @@ func NewSweep() *Sweep { return &Sweep{} }
 // the caller's goroutine. A round covers the channels and histories as they
 // were at its first step, and uses that step's Query.
 func (s *Sweep) Step(e *Engine, q Query, stop func() bool) (findings []Finding, done bool) {
-	if s.round == nil || s.round.set != e.set {
-		channels := make([]int, e.set.Channels())
-		for c := range channels {
-			channels[c] = c
+	if s.round == nil || s.round.past != e.Histories() {
+		selection, ready := s.sift(e, stop)
+		if !ready {
+			return nil, false
 		}
-		s.round, s.stage, s.next = newRound(e, q, channels), 0, 0
+		s.round, s.stage, s.next = newRound(e, q, everyChannel(e.Histories()), selection), 0, 0
 		s.found = make([][]Finding, len(s.round.strips))
 		s.responses, s.linking = responses{wishes: make([][]wish, len(s.round.strips))}, linking{}
 	}
 	r := s.round
-	if r.view.Stale() {
+	if r.view != nil && r.view.Stale() {
 		r.view = e.set.View()
 	}
 	workers := parallel.Workers()
@@ -54,11 +62,14 @@ func (s *Sweep) Step(e *Engine, q Query, stop func() bool) (findings []Finding, 
 		s.judges = append(s.judges, new(judge))
 	}
 	stripsAtOnce := 128
+	prepared := len(r.profiles)
 	if r.thorough {
 		stripsAtOnce = 2
+	} else if r.sieve != nil {
+		stripsAtOnce, prepared = 8, 0
 	}
 	judging := []stage{
-		{len(r.profiles), 4, func(worker, i int) { r.profile(i, &s.judges[worker].cells) }},
+		{prepared, 4, func(worker, i int) { r.profiles[i] = r.profile(i, &s.judges[worker].cells) }},
 		{len(r.groups), 4, func(_, i int) { r.group(i) }},
 		{len(r.strips), stripsAtOnce, func(worker, i int) { s.found[i], s.responses.wishes[i] = s.judges[worker].strip(r, i) }},
 	}
@@ -72,7 +83,7 @@ func (s *Sweep) Step(e *Engine, q Query, stop func() bool) (findings []Finding, 
 		}
 		if s.stage == len(stages) {
 			findings = ranked(s.found)
-			*s = Sweep{}
+			*s = Sweep{Hurried: s.Hurried, Screening: r.screening()}
 			return findings, true
 		}
 		if stop() {
@@ -128,7 +139,7 @@ func (j *judge) strip(r *round, number int) (found []Finding, wishes []wish) {
 	s := r.strips[number]
 	j.scanner.scan(r, s)
 	for row := range kernel.Rows {
-		if second := s.group*kernel.Rows + row; second > s.first && second < len(r.profiles) {
+		if second := s.group*kernel.Rows + row; r.judges(s.first, second) {
 			j.begin(r, s.first, second)
 			place := -1
 			if f := j.finding(j.scanner.clues[row]); f.Verdict != None || r.query.All {

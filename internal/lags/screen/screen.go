@@ -131,6 +131,11 @@ func (s *Screen) Work(stop func() bool) bool {
 	return true
 }
 
+// Idle reports whether there is no Work to do.
+func (s *Screen) Idle() bool {
+	return !slices.ContainsFunc(s.pending, func(l *look) bool { return !l.done() })
+}
+
 // try has the candidates that are longest due judged, ever more seldom as they age. One
 // that has no evidence, and that the sketches no longer match, gives up its place.
 func (s *Screen) try() {

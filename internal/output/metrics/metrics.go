@@ -67,6 +67,11 @@ func collect(out chan<- prometheus.Metric, s *view.Snapshot) {
 		whole.emit("dkf_simulated_packets_total", float64(t.Packets), "Packets that one sender of the filtered channels would have sent.")
 		whole.emit("dkf_simulated_bytes_total", float64(t.Bytes), "Bytes of their frames.")
 	}
+	whole.emit("screening", truth(s.Screening != nil), "1 while the channels are too many for every pair to be judged.")
+	if s.Screening != nil {
+		whole.emit("screening_candidates", float64(s.Screening.Candidates), "Pairs that screening has picked to be judged.")
+		whole.emit("screening_crowded_channels", float64(len(s.Screening.Crowded)), "Channels that have had a likely partner for which there was no place.")
+	}
 	for _, f := range s.Pairs[:min(confirmed, maxPairs)] {
 		pair := series{out, prometheus.Labels{"leader": channels[f.Leader], "follower": channels[f.Follower]}}
 		pair.emit("lag_seconds", s.Timebase.SecondsOf(f.Lag), "Time by which the follower trails the leader.")

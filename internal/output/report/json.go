@@ -39,6 +39,8 @@ type document struct {
 	SimulatedLink *jsonTraffic `json:"simulated_link"`
 	Events        []jsonEvent  `json:"events"`
 	EventsOmitted int64        `json:"events_omitted"`
+
+	Screening *jsonScreening `json:"screening"`
 }
 
 type jsonSpan struct {
@@ -117,7 +119,7 @@ func JSON(w io.Writer, s *view.Snapshot) error {
 		Warnings: append([]string{}, s.Warnings...),
 	}
 	doc.SimulatedLink = (*jsonTraffic)(s.Simulated)
-	doc.Oscillations = oscillationsOf(s)
+	doc.Oscillations, doc.Screening = oscillationsOf(s), screeningOf(s)
 	doc.Events, doc.EventsOmitted = convert(eventsOf(s), eventOf), s.EventsOmitted
 	out := json.NewEncoder(terminalSafe{w})
 	out.SetIndent("", "  ")
