@@ -26,7 +26,7 @@ type bench struct {
 
 func main() {
 	log.SetFlags(0)
-	length := flag.Duration("for", 0, "how long `wide` and `soak` run (default 5m and 30m)")
+	length := flag.Duration("for", 0, "how long `wide`, `thousands` and `soak` run (default 5m, 3m and 30m)")
 	flag.Parse()
 	if err := run(*length, flag.Args()); err != nil {
 		log.Fatal(err)
@@ -45,11 +45,13 @@ func run(length time.Duration, chosen []string) error {
 	}
 	parts := map[string]func() error{
 		"files": b.files, "growth": b.growth, "pipe": b.pipe, "udp": b.udp, "screen": b.screen, "cores": cores, "stream": b.stream,
-		"wide": func() error { return b.wide(cmp.Or(length, 5*time.Minute)) },
-		"soak": func() error { return b.soak(cmp.Or(length, 30*time.Minute)) },
+		"wide":    func() error { return b.wide(cmp.Or(length, 5*time.Minute)) },
+		"planted": b.planted, "look": look,
+		"thousands": func() error { return b.thousands(cmp.Or(length, 3*time.Minute)) },
+		"soak":      func() error { return b.soak(cmp.Or(length, 30*time.Minute)) },
 	}
 	if len(chosen) == 0 {
-		chosen = []string{"files", "growth", "pipe", "udp", "screen", "cores", "wide"}
+		chosen = []string{"files", "growth", "pipe", "udp", "screen", "cores", "wide", "look", "planted", "thousands"}
 	}
 	for _, name := range chosen {
 		if parts[name] == nil {
