@@ -72,6 +72,7 @@ type progress struct {
 	rate          rateGauge
 	// offset counts the bytes since the file began. The next taped are in the recording already.
 	offset, taped int64
+	firstTaped    []byte // how those begin, if that is known
 	lastTaped     tapedFile
 	// passedOver is what a stream had discarded before position.
 	passedOver int64

@@ -11,6 +11,9 @@ import (
 // tape is the recording being made, if there is one.
 type tape struct{ writer *record.Writer }
 
+// recognisedBy is how many bytes tell whether a source is repeating itself.
+const recognisedBy = 4096
+
 // tapedFile is the last file whose beginning a crash left after the mark.
 type tapedFile struct {
 	begun bool
@@ -19,7 +22,6 @@ type tapedFile struct {
 }
 
 func (f *tapedFile) add(c *sources.Chunk) {
-	const recognisedBy = 4096
 	if c.Restart {
 		*f = tapedFile{begun: true}
 	}
@@ -71,8 +73,12 @@ func (t *tape) extend(path string, all []*source, mark record.Mark) (err error) 
 				src.taped = 0
 			}
 		} else if e.Kind == record.Chunk && e.Source < len(all) {
-			all[e.Source].taped += int64(len(e.Chunk.Data))
-			all[e.Source].lastTaped.add(&e.Chunk)
+			src, data := all[e.Source], e.Chunk.Data
+			if src.taped == 0 {
+				src.firstTaped = bytes.Clone(data[:min(len(data), recognisedBy)])
+			}
+			src.taped += int64(len(data))
+			src.lastTaped.add(&e.Chunk)
 		}
 	})
 	if err == nil {
@@ -99,6 +105,13 @@ func (t *tape) keep(e record.Entry, src *source) {
 		e.Kind, e.Chunk = record.Chunk, sources.Chunk{Closed: true, CaughtUp: true} // It may speak again after a restart.
 	}
 	if c := &e.Chunk; e.Kind == record.Chunk {
+		if n := min(len(c.Data), len(src.firstTaped)); n > 0 {
+			// Any file leads up to a place at its start or just past its header, so this may be another.
+			if src.taped > 0 && !bytes.Equal(c.Data[:n], src.firstTaped[:n]) {
+				c.Break, c.Restart = true, c.Restart || src.offset == 0
+			}
+			src.firstTaped = nil
+		}
 		if c.Restart {
 			src.offset = 0
 		}

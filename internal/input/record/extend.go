@@ -61,8 +61,11 @@ func readPast(file *os.File, mark Mark, described []Source, visit func(Entry)) (
 	if mark.Stopped || size < offset {
 		visit(Entry{Kind: Lost})
 	}
-	if err != nil || size < offset {
-		return size, err
+	if err != nil {
+		return 0, err
+	} else if size < offset {
+		// Padding puts the next entries at the mark, where a run after another crash will look.
+		return offset, file.Truncate(offset)
 	}
 	r := &Reader{Sources: described, in: bufio.NewReader(io.NewSectionReader(file, offset, size-offset))}
 	for e, more := r.Next(); more; e, more = r.Next() {
