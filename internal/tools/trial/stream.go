@@ -90,20 +90,15 @@ func (b bench) streamCost(load streamLoad) error {
 	if err := b.supplyStream(load, conn, &senders); err != nil {
 		return err
 	}
-	time.Sleep(5 * time.Second)
-	var result outcome
-	report, err := b.report("--socket", socket, "--format", "json")().Output()
+	offered := int64(load.subjects * load.channels * load.perSecond * streamSeconds)
+	samples, err := b.awaitSamples(socket, offered)
 	info, noInfo := kept.Info(context.Background())
-	if err := cmp.Or(err, noInfo, json.Unmarshal(report, &result)); err != nil {
+	if err := cmp.Or(err, noInfo); err != nil {
 		return err
-	}
-	var samples int64
-	for _, c := range result.Channels {
-		samples += c.Samples
 	}
 	messages := float64(info.State.Msgs)
 	fmt.Printf("%d subjects of %d channels at %d Hz (text: %t): %d of %d samples, in %.0f messages a second of %.0f bytes on disk\n", load.subjects, load.channels,
-		load.perSecond, load.text, samples, load.subjects*load.channels*load.perSecond*streamSeconds, messages/streamSeconds, float64(info.State.Bytes)/messages)
+		load.perSecond, load.text, samples, offered, messages/streamSeconds, float64(info.State.Bytes)/messages)
 	for i, seconds := range []float64{senders.stop(), serve.stop(), server.stop()} {
 		fmt.Printf("  %-8s %5.2f s of CPU, %5.0f µs a message\n", []string{"senders", "serve", "server"}[i], seconds, 1e6*seconds/messages)
 	}
@@ -134,4 +129,18 @@ func (b bench) supplyStream(load streamLoad, conn *nats.Conn, senders *crew) err
 		}
 		return err
 	})
+}
+
+// awaitSamples returns how many a server has, once it has all or gets no more.
+func (b bench) awaitSamples(socket string, want int64) (samples int64, err error) {
+	for before := int64(-1); err == nil && before < samples && samples < want; {
+		time.Sleep(5 * time.Second)
+		var result outcome
+		report, failed := b.report("--socket", socket, "--format", "json")().Output()
+		before, samples, err = samples, 0, cmp.Or(failed, json.Unmarshal(report, &result))
+		for _, c := range result.Channels {
+			samples += c.Samples
+		}
+	}
+	return samples, err
 }
