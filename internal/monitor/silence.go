@@ -71,7 +71,11 @@ func (t *tally) overdue(now float64, base sample.Timebase) bool {
 
 // noticeSilence tells of the channels that are silent now.
 func (s *channelStage) noticeSilence(wall time.Time) {
-	now, awaited := s.listener.now(wall, perSecond(s.base)), s.run.status.Load().Awaited
+	status := s.run.status.Load()
+	now, awaited := s.listener.now(wall, perSecond(s.base)), status.Awaited
+	if status.CatchingUp {
+		now = s.listener.newest
+	}
 	for i, c := range (*s.run.roster.Load())[:len(s.tallies)] {
 		// A channel whose rows wait for another source's is not silent.
 		if t := &s.tallies[i]; !t.Silent && !c.Held && (len(awaited) == 0 || slices.Contains(awaited, c.Source)) && t.overdue(now, s.base) {

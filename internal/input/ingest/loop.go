@@ -93,6 +93,7 @@ func (p *Pipeline) round(ctx context.Context) (busy bool, err error) {
 			// until it has named some.
 			again = src.takesTurns() && !src.streams[0].sniffer.stopped && src.bytes < 4<<20
 		}
+		p.present.endTurn(src)
 	}
 	if !p.relay.wantsFiles() {
 		return busy, nil
@@ -103,6 +104,7 @@ func (p *Pipeline) round(ctx context.Context) (busy bool, err error) {
 
 func (p *Pipeline) unpack(src *source, parcel *parcel) error {
 	for _, chunk := range parcel.chunks {
+		p.present.took(src, chunk.Arrival)
 		chunk.Arrival = p.clock.Steady(chunk.Arrival)
 		if err := p.take(&record.Entry{Kind: record.Chunk, Source: src.index, Chunk: chunk}); err != nil {
 			return err

@@ -12,7 +12,7 @@ const (
 	// A stream is current while its watermark is no older than this. A quiet one's moves once a second.
 	watermarkSlack = 1500 * time.Millisecond
 	// After an outage, senders have this long to reconnect and deliver what they kept.
-	regroupTime = 2500 * time.Millisecond
+	regroupTime = 3 * time.Second
 	// A stream that is down holds up the sources that are not for this long.
 	outagePatience = 5 * time.Second
 	// No more is taken of a source that is this far ahead of a stream's backlog.
@@ -29,28 +29,37 @@ type present struct {
 	told    time.Time
 	// slowest is the oldest watermark that holds the present back, or zero.
 	slowest time.Time
+	// catchingUp says that a stream which is up holds it back.
+	catchingUp bool
 }
 
 // watermark is how far a stream's messages have been taken.
 type watermark struct {
 	latest time.Time
-	// settled was the latest at least regroupTime ago by the stream's own clock,
-	// so that it stays on the near side of an outage. next will replace it.
-	settled, next time.Time
-	// steadyAt is when the last leap will have been followed by regroupTime.
-	steadyAt time.Time
+	// settled follows it, but stays on the near side of a silence until steadyAt.
+	// The silence may have been an outage, and some senders not yet be back.
+	settled, steadyAt time.Time
+	// promised is the transport's own, which holds once its mailbox has been emptied.
+	promised time.Time
 	// excusedAt is when it was last up, or no source was. It is abandoned long after.
 	excusedAt time.Time
 	abandoned bool
 }
 
-func (w *watermark) observe(latest time.Time) {
-	if !w.latest.IsZero() && latest.Sub(w.latest) > watermarkSlack {
-		w.steadyAt = latest.Add(regroupTime)
+func (w *watermark) observe(at time.Time) {
+	switch {
+	case !at.After(w.latest):
+		return
+	case at.Before(w.steadyAt):
+	case w.latest.IsZero() || at.Sub(w.latest) <= watermarkSlack:
+		w.settled = at
+	default:
+		if w.steadyAt.After(w.settled) {
+			w.settled = w.steadyAt // Or else a slow subject would never move it.
+		}
+		w.steadyAt = at.Add(regroupTime)
 	}
-	if w.latest = latest; latest.Sub(w.next) >= regroupTime {
-		w.settled, w.next = w.next, latest
-	}
+	w.latest = at
 }
 
 // holds reports whether the host's clock is too far on for this stream.
@@ -107,14 +116,29 @@ func (p *present) admit(src *source) bool {
 		}
 		p.streams[src] = w
 	}
-	w.observe(latest)
+	w.promised = latest
 	return true
+}
+
+// took notes a chunk's arrival.
+func (p *present) took(src *source, arrival time.Time) {
+	if w := p.streams[src]; w != nil {
+		w.observe(arrival)
+	}
+}
+
+// endTurn says that all has been taken that a source had posted when it was admitted.
+func (p *present) endTurn(src *source) {
+	if w := p.streams[src]; w != nil {
+		w.observe(w.promised)
+	}
 }
 
 // advance returns the time to tell, unless it has stood still.
 func (p *present) advance(now time.Time) (at time.Time, moved bool) {
-	at = now
-	for _, w := range p.streams {
+	at, p.catchingUp = now, false
+	for src, w := range p.streams {
+		p.catchingUp = p.catchingUp || w.holds(now) && isUp(src)
 		if w.holds(now) && w.settled.Before(at) {
 			at = w.settled
 		}

@@ -42,7 +42,7 @@ func (s *storedStream) Run(ctx context.Context, emit func(sources.Chunk) error) 
 		}
 		s.watermark.Store(c.Arrival.UnixNano())
 	}
-	for ; ctx.Err() == nil; time.Sleep(time.Second) {
+	for ; ctx.Err() == nil; time.Sleep(time.Second + 7*time.Millisecond) { // a fetch and a look at the stream
 		if !s.down {
 			s.watermark.Store(time.Now().UnixNano())
 		}
@@ -81,7 +81,16 @@ func follow(t *testing.T, streams ...*storedStream) (rows int, late int64) {
 	ctx, stop := context.WithCancel(t.Context())
 	c, result := newCollector(), make(chan error)
 	go func() { result <- p.Run(ctx, c) }()
-	time.Sleep(2 * time.Minute)
+	expectCatchingUp := func(after time.Duration, want bool) {
+		time.Sleep(after)
+		p.Do(func() {
+			if status.CatchingUp != want {
+				t.Errorf("after %v, CatchingUp is %t", after, !want)
+			}
+		})
+	}
+	expectCatchingUp(time.Second, true)
+	expectCatchingUp(2*time.Minute, false)
 	p.Do(func() {
 		for _, values := range c.values {
 			rows += len(values)
@@ -98,7 +107,7 @@ func follow(t *testing.T, streams ...*storedStream) (rows int, late int64) {
 }
 
 func TestABacklogLosesNoRowAsLate(t *testing.T) {
-	for _, each := range []time.Duration{0, 50 * time.Microsecond, 4 * time.Millisecond} {
+	for _, each := range []time.Duration{0, 50 * time.Microsecond, time.Millisecond, 4 * time.Millisecond} {
 		synctest.Test(t, func(t *testing.T) {
 			group := &storedStream{each: each, backlog: inStoredOrder(stored("a", 0, 0), stored("b", 900*time.Millisecond, 2*time.Second))}
 			reference := &storedStream{each: time.Millisecond, backlog: stored("r", 100*time.Millisecond, time.Second)}
@@ -111,7 +120,7 @@ func TestABacklogLosesNoRowAsLate(t *testing.T) {
 
 func TestAStreamThatStaysDownHoldsUpNoOther(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		up := &storedStream{backlog: stored("a", 0, 0)}
+		up := &storedStream{each: time.Millisecond, backlog: stored("a", 0, 0)}
 		if rows, late := follow(t, up, &storedStream{down: true}); rows != len(up.backlog) || late != 0 {
 			t.Errorf("%d rows of %d came through, and %d were late", rows, len(up.backlog), late)
 		}

@@ -24,6 +24,8 @@ type Status struct {
 	Received map[int]*view.Suppression
 	// Awaited has the sources for whose late rows the others' are held back.
 	Awaited []int
+	// CatchingUp says that a stream has a backlog, so that a pause in the rows is none in the data.
+	CatchingUp bool
 	// Finished says that the run has had all its rows.
 	Finished bool
 	// Progress and Partial are as in view.Snapshot.
@@ -66,12 +68,13 @@ func (p *Pipeline) publish(force bool) {
 			status.Warnings = append(status.Warnings, src.Name+": "+warning)
 		}
 	}
+	status.CatchingUp = p.present.catchingUp
 	status.HasFiles = p.sources.any(func(s *source) bool { return s.rereadable })
 	status.Progress = p.progress(status.Sources)
 	p.relay.eachReceived(func(channel int, frames frameReader, own int) {
 		status.Received[channel] = bank.Received(frames.Receiver, own)
 	})
-	if force || b.stale || status.Progress != b.latest.Progress || !slices.Equal(status.Awaited, b.latest.Awaited) || !reflect.DeepEqual(status.Sources, b.latest.Sources) || !slices.Equal(status.Warnings, b.latest.Warnings) {
+	if force || b.stale || status.CatchingUp != b.latest.CatchingUp || status.Progress != b.latest.Progress || !slices.Equal(status.Awaited, b.latest.Awaited) || !reflect.DeepEqual(status.Sources, b.latest.Sources) || !slices.Equal(status.Warnings, b.latest.Warnings) {
 		b.latest = status
 		p.config.Publish(status)
 	}
