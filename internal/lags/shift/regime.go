@@ -106,7 +106,7 @@ func (s *surface) weigh(r regime, rival int) (prefers, rejects bool) {
 	slices.Sort(sizes)
 	chance := max(toDeviation*sizes[s.reach], math.Sqrt(float64(s.step)/float64(2*s.cells(r).Len())))
 	own, middle := s.r(r, r.lag), (r.from+r.to)/2
-	prefers, rejects = own > clear*chance && own-s.r(r, rival) > 2*chance*math.Sqrt(1-own*own), true
+	prefers, rejects = math.Atanh(min(own, 0.999)) > clear*chance && own-s.r(r, rival) > 2*chance*math.Sqrt(1-own*own), true
 	for _, half := range []regime{{from: r.from, to: middle}, {from: middle, to: r.to}} {
 		here, there := s.r(half, r.lag), max(0, s.r(half, rival))
 		prefers = prefers && here > own/2 && here > there

@@ -131,7 +131,7 @@ func (s subject) entryClaim(e report.Entry) claim {
 }
 
 func (s subject) answer(ranked []report.Entry, episodes []report.Episode) (a answer) {
-	const mostClaims, mostCycles, mostEvents = 8, 3, 4
+	const mostClaims, mostCycles, mostEvents = 8, 3, 6
 	verdicts := map[finding.Verdict]int{}
 	for i := range s.Pairs {
 		verdicts[s.Pairs[i].Verdict]++

@@ -15,7 +15,6 @@ import (
 
 // Signal draws a channel over the whole span, from even columns, with its events.
 func (f Figures) Signal(channel int, columns []history.Column) string {
-	const height = vg.Length(92)
 	p := plot.New()
 	letter(p)
 	low, high := math.Inf(1), math.Inf(-1)
@@ -32,6 +31,9 @@ func (f Figures) Signal(channel int, columns []history.Column) string {
 	}), envelope(columns))
 	f.timeAxis(&p.X, 0, float64(f.snap.Ticks), 9)
 	valueAxis(&p.Y, low, high, 4)
+	const dataHeight = vg.Length(60)
+	trial := draw.Canvas{Rectangle: vg.Rectangle{Max: vg.Point{X: figureWidth, Y: figureWidth}}}
+	height := p.DataCanvas(trial).Min.Y + dataHeight + labelRoom // Dates take a second line.
 	return element(figureWidth, height, func(c draw.Canvas) { drawInGutters(p, draw.Crop(c, 1, -1, 1, -labelRoom)) })
 }
 

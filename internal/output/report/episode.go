@@ -90,12 +90,16 @@ func (e *Episode) Rank() Rank {
 // Episodes returns the events of a snapshot's span, oldest first.
 func Episodes(s *view.Snapshot) []Episode {
 	var joined []Episode
-	open := map[[2]string]int{}
+	open, ended := map[[2]string]int{}, map[string]int{}
 	for _, e := range eventsOf(s) {
 		key := [2]string{string(e.Kind), e.Channel}
 		if i, ends := open[key]; ends {
 			joined[i].Until, joined[i].Count = e.At, 2
 			delete(open, key)
+			ended[e.Channel] = i
+			continue
+		} else if i, has := ended[e.Channel]; has && e.Kind == view.Outlier && e.At == joined[i].Until { // The jump is the fault's end.
+			joined[i].Count++
 			continue
 		}
 		episode := Episode{Event: e, Until: e.At, Channels: nonEmpty(e.Channel, e.Leader, e.Follower), Count: 1}
@@ -125,6 +129,9 @@ func (e *Episode) coincides(other *Episode, within float64) bool {
 }
 
 func (e *Episode) word(s *view.Snapshot) {
+	if e.Kind == view.PairFound {
+		e.Text = "confirmed: " + e.Text
+	}
 	if !e.isFault() {
 		return
 	}
