@@ -6,6 +6,8 @@ const (
 	// A sensor is known by its noise: it has turned round this often, and in one move of so
 	// many, by more than its resolution. With less noise than that, it may truly be at rest.
 	fewestTurns, movesPerTurn = 50, 40
+	// After this many turns there is no more to learn, and a sample costs next to nothing.
+	enoughTurns = 1000
 	// It is stuck after this many repeats, and this many times its longest run before.
 	fewestRepeats, timesLongest = 30, 20
 	// With fewer steps of its resolution in its range, it is a switch.
@@ -25,15 +27,23 @@ type hold struct {
 	Stuck            bool
 }
 
-// move has no branch that noise could defeat. A step of 0 is a repeat.
+// move takes the step from the last sample, which is 0 for a repeat.
 func (h *hold) move(step float64) {
-	if size := math.Abs(step); size > 0 {
-		if h.Moves++; size < h.Finest || h.Moves == 1 {
-			h.Finest = size
+	if step != 0 {
+		if h.Turns < enoughTurns {
+			h.learn(step)
 		}
-		// The sign bits say whether it has turned, and whether by more than one step.
-		h.Turns += int64((math.Float64bits(step) ^ math.Float64bits(h.Step)) & math.Float64bits(1.5*h.Finest-size) >> 63)
 		h.Step = step
+	}
+}
+
+func (h *hold) learn(step float64) {
+	size := math.Abs(step)
+	if h.Moves++; size < h.Finest || h.Moves == 1 {
+		h.Finest = size
+	}
+	if step*h.Step < 0 && size > 1.5*h.Finest {
+		h.Turns++
 	}
 }
 

@@ -57,15 +57,18 @@ func (a *Archive) Note(h Histories) {
 
 func cut(h Histories, channel, level int, end int64) []float32 {
 	start, held := h.History(channel, level)
-	cells, centre := make([]float32, excerptCells), math.NaN()
-	for i := range cells {
-		cells[i] = float32(math.NaN())
-		if at := end - excerptCells + int64(i) - start; at >= 0 && at < int64(len(held)) {
-			if math.IsNaN(centre) {
-				centre = held[at] // Single precision would not hold a large offset.
-			}
-			cells[i] = float32(held[at] - centre)
+	cells, centre := slices.Repeat([]float32{float32(math.NaN())}, excerptCells), math.NaN()
+	first := end - excerptCells - start
+	from, to := max(first, 0), min(first+excerptCells, int64(len(held)))
+	if from >= to {
+		return cells
+	}
+	into := cells[from-first : to-first]
+	for i, v := range held[from:to] {
+		if math.IsNaN(centre) {
+			centre = v // Single precision would not hold a large offset.
 		}
+		into[i] = float32(v - centre)
 	}
 	return cells
 }
