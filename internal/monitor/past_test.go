@@ -150,4 +150,8 @@ func TestMarksAreRecordedAndToldOnce(t *testing.T) {
 	if told := slices.DeleteFunc(slices.Clone(s.Events), func(e view.Event) bool { return e.Kind != view.Marked }); len(told) != 2 || told[1].Tick != 800 || told[1].At != 80 || !slices.Equal(s.Past.Marks, want) {
 		t.Errorf("events %v and marks %v", told, s.Past.Marks)
 	}
+	told := runToEnd(t, configFor(ingest.Input{Address: config.Ingest.Record}, "from=30s")).Events
+	if len(told) != 1 || told[0].Kind != view.Marked || told[0].Tick != 500 || !told[0].Time.IsZero() {
+		t.Errorf("a report on a stretch has %v", told)
+	}
 }

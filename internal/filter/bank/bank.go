@@ -183,7 +183,7 @@ func (b *Bank) SetDelta(channel int, delta float64) error {
 }
 
 // TakeOutliers returns those found since the last call, in order of time. A
-// channel has at most one in 256 samples, and 8 between calls.
+// channel has at most one in 256 samples.
 func (b *Bank) TakeOutliers() []Outlier {
 	var all []Outlier
 	for _, f := range b.filters {
@@ -192,5 +192,5 @@ func (b *Bank) TakeOutliers() []Outlier {
 		}
 	}
 	slices.SortStableFunc(all, func(x, y Outlier) int { return cmp.Compare(x.Time, y.Time) })
-	return all[:min(len(all), meter.MaxOutliers)]
+	return all
 }

@@ -63,7 +63,8 @@ func (f *filter) noteOutlier(channel int, time, value, expected float64) {
 	}
 }
 
-const outliersPerChannel = 8
+// outliersPerChannel is more than a batch can hold, so how rows are batched loses none.
+const outliersPerChannel = 256
 
 func (f *filter) setDelta(delta float64) error {
 	if err := f.Source.SetDelta(delta); err != nil {

@@ -84,6 +84,9 @@ func (s subject) claim(f *finding.Finding) claim {
 	} else {
 		details = append([]string{words.Doubt()}, details...)
 	}
+	if c.Confirmed && f.Link == "" && f.Lag > 0 && len(s.Channels) > 2 {
+		details = append(details, "may or may not be direct")
+	}
 	if details = append(details, wording.Explanation(f, s.name)); !c.Confirmed {
 		details = append(details, words.Chance())
 	}
@@ -149,7 +152,7 @@ func (s subject) answer(ranked []report.Entry, episodes []report.Episode) (a ans
 		verdicts[e.Findings[0].Verdict] -= len(e.Findings)
 	}
 	if n := verdicts[finding.Confirmed]; n > 0 {
-		a.Rest = "Also confirmed: " + text.Count(n, "more pair") + ", given below. "
+		a.Rest = "Also confirmed: " + text.Count(n, "more pair") + ". "
 	}
 	if n := verdicts[finding.Unconfirmed]; n > 0 {
 		a.Rest += "Not confirmed: " + text.Count(n, "more pair") + ", which may match by chance."

@@ -143,13 +143,9 @@ func (p *pen) pairs(all *pairs) error {
 		if err != nil {
 			return err
 		}
-		svg, fitted := p.figures.Pair(next.found, &detail)
-		caption := "Left: the correlation at each lag. Right: the lag in each stretch, plotted at its end."
-		if fitted {
-			caption = "Above: the follower with the fitted response, dashed, over its leader. " + caption
-		}
+		svg := p.figures.Pair(next.found, &detail)
 		var fits bool
-		if next.Figure, fits = p.take(svg, caption, pairsBytes); !fits {
+		if next.Figure, fits = p.take(svg, "", pairsBytes); !fits {
 			break
 		}
 		all.Drawn, all.Listed = append(all.Drawn, next), all.Listed[1:]

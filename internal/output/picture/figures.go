@@ -66,12 +66,12 @@ func (f Figures) Matrix() (svg, caption string) {
 }
 
 // Pair draws a finding's curve beside its lag over time, and above those its fitted response, if it has one.
-func (f Figures) Pair(found *finding.Finding, detail *finding.Detail) (svg string, fitted bool) {
+func (f Figures) Pair(found *finding.Finding, detail *finding.Detail) string {
 	const height, tracesHeight = vg.Length(160), vg.Length(215)
 	curve := f.curve(found, detail, 3)
 	curve.Title.Text, curve.X.Label.Text = "", "← follower leads        leader leads →"
-	total := height
-	if fitted = chart.Overlay(found, detail) != nil; fitted {
+	total, fitted := height, chart.Overlay(found, detail) != nil
+	if fitted {
 		total += tracesHeight
 	}
 	return element(figureWidth, total, func(c draw.Canvas) {
@@ -81,5 +81,5 @@ func (f Figures) Pair(found *finding.Finding, detail *finding.Detail) (svg strin
 		c = band(c, total-height, height-2)
 		curve.Draw(draw.Crop(c, 0, -0.57*figureWidth, 0, 0))
 		f.track(found, detail.Track).Draw(draw.Crop(c, 0.46*figureWidth, -6, 0, 0))
-	}), fitted
+	})
 }
