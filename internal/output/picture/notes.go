@@ -30,7 +30,9 @@ type notes struct {
 }
 
 func (f Figures) notesOn(concerns func(*Note) bool) notes {
-	list := slices.DeleteFunc(slices.Clone(f.Notes), func(n Note) bool { return n.Rank() == report.Finding || !concerns(&n) })
+	list := slices.DeleteFunc(slices.Clone(f.Notes), func(n Note) bool {
+		return n.Rank() == report.Finding || n.Until < f.snap.Timebase.Origin || !concerns(&n)
+	})
 	slices.SortStableFunc(list, func(a, b Note) int { return int(a.Rank() - b.Rank()) })
 	return notes{list[:min(len(list), mostNotes)], f.snap.Timebase}
 }

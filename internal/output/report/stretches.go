@@ -91,6 +91,9 @@ func stretchTable(w io.Writer, s *view.Snapshot) error {
 	} else if sections = append(sections, t.Legend()); t.Rest != "" {
 		sections = append(sections, []string{t.Rest + "; --all lists them"})
 	}
+	if events := eventLines(s, mostEventLines); len(events) > 0 {
+		sections = append(sections, events)
+	}
 	out := bufio.NewWriter(w)
 	for _, section := range sections {
 		_, _ = out.WriteString(strings.Join(section, "\n") + "\n\n") // Flush reports a failure.
