@@ -75,7 +75,7 @@ func TestChannelsAtRestAreNotStuck(t *testing.T) {
 			return white(rng, func(t, v float64) float64 { return v * max(0, min(5000-t, 1)) })
 		},
 		"a sensor that saturates": func(rng *rand.Rand) []float64 {
-			return white(rng, func(t, v float64) float64 { return min(1023, 500+5*v+2000*math.Exp(-math.Pow((t-15000)/300, 2))) })
+			return white(rng, func(t, v float64) float64 { return min(1023, 500+5*v+2000*math.Exp(-(t-15000)*(t-15000)/90000)) })
 		},
 	} {
 		for seed := range uint64(50) {
