@@ -15,6 +15,7 @@ import (
 type Options struct {
 	Sheet  string // of a workbook, by name or number
 	Member string // of a zip archive, by path, base name or number
+	Memo   *Memo  // nil to keep nothing
 }
 
 // Unpack returns the text of the container that stream begins, or nil, with

@@ -14,7 +14,7 @@ import (
 
 const workbookPart = "xl/workbook.xml"
 
-func openWorkbook(j *job, file *io.SectionReader, archive *zip.Reader) (io.Reader, error) {
+func openWorkbook(j *job, file *io.SectionReader, archive *zip.Reader) (*table, error) {
 	if err := checkWorkbookSize(archive); err != nil {
 		return nil, err
 	} else if err := checkParts(archive); err != nil {

@@ -2,6 +2,7 @@ package unpack
 
 import (
 	"archive/zip"
+	"bufio"
 	"bytes"
 	"io"
 	"strings"
@@ -142,4 +143,17 @@ func TestChoosingASheet(t *testing.T) {
 	for _, sheet := range []string{"Run 2", "run 2", "2", "1"} {
 		read(t, runs, Options{Sheet: sheet}).gives(t, one)
 	}
+}
+
+func TestAWorkbookIsParsedOnceForTwoReadings(t *testing.T) {
+	o := Options{Memo: new(Memo)}
+	data, other := workbook(t, page{"A", numbers(30)}, page{"B", numbers(2)}), workbook(t, page{"A", numbers(3)})
+	want := read(t, data, Options{})
+	read(t, data, o).gives(t, want.text, `"B"`) // as a file, and then from the memo as a pipe
+	if o.Memo.last.Load() != nil {
+		t.Error("the second reading parsed it again")
+	}
+	_, err := io.ReadAll(o.Unpack(bufio.NewReader(bytes.NewReader(data)), nil, func(string) {}))
+	check(t, err)
+	read(t, other, o).gives(t, "n\n1\n2\n3\n")
 }

@@ -26,7 +26,7 @@ func openZip(j *job, c content) (io.Reader, error) {
 	case memberAt(archive, "xl/workbook.bin") != nil:
 		return nil, refuse("this is a binary Excel workbook (xlsb); %s", adviceOffice)
 	case memberAt(archive, workbookPart) != nil:
-		return openWorkbook(j, file, archive)
+		return j.workbook(file, archive)
 	case memberAt(archive, "[Content_Types].xml") != nil, memberAt(archive, "mimetype") != nil:
 		kind, _ := mimetype.DetectReader(io.NewSectionReader(file, 0, file.Size()))
 		return nil, refuse("this is an office document (%s), not an xlsx workbook; %s", strings.TrimPrefix(kind.Extension(), "."), adviceOffice)
