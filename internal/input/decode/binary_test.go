@@ -16,7 +16,7 @@ func TestABinaryFileIsNamedWithAWayToConvertIt(t *testing.T) {
 		"TDSm\x0e\x00\x00\x00":             "npTDMS",
 		fmt.Sprintf("%-124s\x00\x01IM", "MATLAB 5.0 MAT-file, ..."): "writetable",
 	} {
-		if err := refuseBinary([]byte(head+padding), true, false); err == nil || !strings.Contains(err.Error(), want) {
+		if err := refuseBinary([]byte(head + padding)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.8q: want an error with %q; got %v", head, want, err)
 		}
 	}

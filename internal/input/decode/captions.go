@@ -2,12 +2,16 @@ package decode
 
 import (
 	"bytes"
+	"cmp"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/lagtop/lagtop/internal/input/decode/scan"
+	"github.com/lagtop/lagtop/internal/input/decode/syntax"
 	"github.com/lagtop/lagtop/internal/input/decode/vocab"
+	"github.com/lagtop/lagtop/internal/sample"
 )
 
 const (
@@ -72,4 +76,79 @@ func (d *chooser) caption(l scan.Line) {
 		l.Block = s.Captions.Block
 	}
 	d.route(l)
+}
+
+// mark keeps a record if it is a caption or stands close to one.
+func (s *sampler) mark(l scan.Line) {
+	const around, most = 3, 16 << 10
+	if s.captions.note(l, nil) && len(s.marked) < most {
+		if s.owed == 0 {
+			s.marked = append(s.marked, s.previous.Clone())
+		}
+		s.owed = 2 + around // and a header
+	}
+	if s.owed > 0 {
+		s.marked, s.owed = append(s.marked, l.Clone()), s.owed-1
+	}
+	if len(s.captions.Keys) > 0 {
+		l.Text = append(s.previous.Text[:0], l.Text...)
+		s.previous = l
+	}
+}
+
+// inOrder returns the whole sample.
+func (s *sampler) inOrder() []scan.Line {
+	lines := slices.Concat(s.head, s.later())
+	if s.sought || len(s.captions.Varied) == 0 {
+		return lines
+	}
+	lines = append(lines, s.marked...)
+	slices.SortStableFunc(lines, func(a, b scan.Line) int { return cmp.Compare(a.Number, b.Number) })
+	return slices.CompactFunc(lines, func(a, b scan.Line) bool { return a.Number == b.Number })
+}
+
+// chooseCaptions returns the keys that name a file's blocks: those that say so, or
+// else the first whose blocks cover the same time, as no one logger's can.
+func (s *sampler) chooseCaptions(o Options) (keys []string) {
+	c := &s.captions
+	for _, key := range c.Varied {
+		if vocab.Among(key, vocab.PlaceWords) {
+			keys = append(keys, key)
+		}
+	}
+	const mostTried = 4
+	for _, key := range c.Varied[:min(len(c.Varied), mostTried)] {
+		if keys != nil || syntax.IsStamp([]byte(c.First[slices.Index(c.Keys, key)])) {
+			continue
+		}
+		o.Survey.Captions = []string{key}
+		if rows, d := s.decode(o); len(rows.Rows) > 0 && d.state.reader.Table != nil && d.state.reader.Plan.Senders == nil && sideBySide(rows) {
+			keys = o.Survey.Captions
+		}
+	}
+	return keys
+}
+
+// sideBySide reports whether the rows come in runs with channels of their own,
+// each of which shares half its dates with the one before.
+func sideBySide(b *sample.Batch) bool {
+	type span struct{ from, to float64 }
+	var runs []span
+	for i, row := range b.Rows {
+		if row.Clock != sample.Calendar {
+			continue
+		}
+		if runs == nil || b.Channels[b.Start(i)] != b.Channels[b.Start(i-1)] {
+			runs = append(runs, span{math.Inf(1), math.Inf(-1)})
+		}
+		last := &runs[len(runs)-1]
+		last.from, last.to = min(last.from, row.Time), max(last.to, row.Time)
+	}
+	for i := 1; i < len(runs); i++ {
+		a, b := runs[i-1], runs[i]
+		if 2*(min(a.to, b.to)-max(a.from, b.from)) <= min(a.to-a.from, b.to-b.from) {
+			return false
+		}
+	}
+	return len(runs) > 1
 }

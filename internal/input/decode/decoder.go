@@ -32,7 +32,8 @@ type Decoder struct {
 // chooser holds records until they show a layout, and puts that in force.
 type chooser struct {
 	rowMaker
-	err error
+	err     error
+	suspect error // the error, if most of the first lines cannot be read
 }
 
 // rowMaker reads records with the layout in force, and gathers their samples into rows.

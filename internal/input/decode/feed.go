@@ -25,7 +25,9 @@ func (d *Decoder) feed(data []byte, flush bool) {
 			head = data
 		}
 		t.Begin(head, d.options.Encoding)
-		d.err = refuseBinary(head, !d.live(), d.options.Encoding != "")
+		if d.err = refuseBinary(head); len(head) > 0 && t.Charset == "" && (!d.live() || len(head) >= sniffBytes) {
+			d.suspect = suspectBinary(head)
+		}
 	}
 	d.feedText(d.feedParallel(t.Convert(data)))
 }
@@ -89,7 +91,9 @@ func (d *Decoder) take(l scan.Line) {
 	if !scan.IsFiller(l.Text) {
 		l.Break, s.Break = s.Break, false
 	}
+	s.Rows.begin()
 	s.Joiner.Add(l, d.onLine)
+	s.Encoding.Confirm(len(s.Rows.values) > 0 && len(s.Held) == 0)
 }
 
 func (d *Decoder) endLine() {

@@ -38,6 +38,16 @@ func (h heldLine) reason() string {
 
 func (d *rowMaker) reading() bool { return d.state.reader != nil && !d.state.Expecting }
 
+// startsTable reports whether a line is the header of a different table.
+func (d *chooser) startsTable(l scan.Line) bool {
+	t, held := d.state.reader.Table, d.state.Held
+	if t == nil || !t.Prefixed && scan.IsDigit(l.Text[0]) {
+		return false
+	}
+	d.cells, _ = t.Split(d.cells[:0], l.Text)
+	return detect.Heads(d.state.reader, l, d.cells, l.Break || len(held) >= 3 || len(held) > 0 && held[0].Line.Break) // as when a board starts again
+}
+
 // route reads a record, or holds it.
 func (d *chooser) route(l scan.Line) {
 	s := &d.state
@@ -144,6 +154,14 @@ func (d *chooser) decide(view detect.Sight) {
 		}
 	}
 	found, err := in.Choose()
+	if suspect := d.suspect; suspect != nil && view != detect.Glimpse {
+		d.suspect = nil
+		defer func() {
+			if s.reader == nil || s.Ledger.Skipped > s.Ledger.Used {
+				d.err = suspect
+			}
+		}()
+	}
 	if d.err = err; found == nil {
 		s.Baffled, s.Tried = true, len(lines)
 		return

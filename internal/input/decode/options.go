@@ -4,12 +4,14 @@ import (
 	"bufio"
 	"fmt"
 	"io"
+	"math"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/lagtop/lagtop/internal/input/decode/detect"
 	"github.com/lagtop/lagtop/internal/input/decode/layout"
+	"github.com/lagtop/lagtop/internal/input/decode/number"
 	"github.com/lagtop/lagtop/internal/input/decode/rules"
 	"github.com/lagtop/lagtop/internal/input/decode/scan"
 	"github.com/lagtop/lagtop/internal/input/decode/syntax"
@@ -79,4 +81,31 @@ func (o *Options) hints() *detect.Hints {
 		Layout: o.Layout, Encoding: o.Encoding, Format: o.Format, TimeColumn: o.TimeColumn, TimeUnit: o.TimeUnit, DateOrder: o.DateOrder,
 		Names: o.Names, Missing: o.Missing, Zone: o.Zone, FromStart: o.FromStart,
 	}
+}
+
+// missing is the words that --missing names. Its numbers are left in: a run blanks
+// them, so that they can be changed.
+type missing []string
+
+// MissingNumbers returns the values that are blanked for Options.Missing.
+func MissingNumbers(markers []string) (values []float64) {
+	for _, word := range markers {
+		if cell := number.Read([]byte(word), number.Either); cell.Kind.IsNumber() {
+			values = append(values, cell.Value)
+		}
+	}
+	return values
+}
+
+// read is number.Read with the user's words for no value.
+func (m missing) read(cell []byte, style number.Style) number.Cell {
+	read := number.Read(cell, style)
+	if read.Kind != number.Plain {
+		for _, word := range m {
+			if word == string(cell) {
+				return number.Cell{Value: math.NaN(), Kind: number.Missing}
+			}
+		}
+	}
+	return read
 }

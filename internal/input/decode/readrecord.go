@@ -1,7 +1,6 @@
 package decode
 
 import (
-	"fmt"
 	"math"
 
 	"github.com/lagtop/lagtop/internal/input/decode/detect"
@@ -99,11 +98,13 @@ func (d *rowMaker) takeRecord() {
 			name := s.Names.Channels[channel].Name
 			known.channel, known.prefix = channel, name[:min(prefix, len(name))]
 			d.addValue(channel, cell, f)
-		case cell.Kind.HasValue() && s.reader.IsLateCode(f.Name, cell.Value):
-			known.role = rules.IgnoredRole
-			s.Ledger.warn(detect.NotChannels([]string{fmt.Sprintf("%q (named as a time or a code)", scan.Clip(f.Name, 40))})...)
-		default:
-			d.addNamed(d.name, cell, f, d.prose)
+		case cell.Kind.HasValue():
+			if told := detect.LateColumn(s.reader, f.Name, cell.Value); told != nil {
+				known.role = rules.IgnoredRole
+				s.Ledger.warn(told...)
+			} else {
+				d.addNamed(d.name, cell, f, d.prose)
+			}
 		}
 	}
 	d.taken = d.taken || len(s.Rows.values) > 0 || onlyTime || len(p.Fields) == 0 && (s.reader.Format == "nmea" || s.reader.Format == syntax.TablesFormat || d.prose)

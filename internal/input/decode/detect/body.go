@@ -92,7 +92,7 @@ func (t *draft) misplaces(cells [][]byte, s shape) bool {
 
 // isHexDump reports whether the lines are hexadecimal, in which many cells
 // would pass for decimal.
-func (e *Evidence) isHexDump(d syntax.Dialect) bool {
+func (e tableFinder) isHexDump(d syntax.Dialect) bool {
 	if !bytes.ContainsAny(e.Lines[0].Text, "0123456789") {
 		return false // under a header, such a column is one of codes
 	}
@@ -110,7 +110,7 @@ func (e *Evidence) isHexDump(d syntax.Dialect) bool {
 }
 
 // tooSoon reports whether the rows may yet prove to be something else.
-func (e *Evidence) tooSoon(p *planner, t *draft) bool {
+func (e tableFinder) tooSoon(p *planner, t *draft) bool {
 	varied, unique, stamps := false, false, false
 	for _, c := range p.columns[:t.Width] {
 		class := syntax.ClassOf(c.first())

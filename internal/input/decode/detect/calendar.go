@@ -11,7 +11,7 @@ import (
 
 // calendarColumns finds a time that is spread over columns of year, month, day
 // and so on: by their names, or without a header by their values.
-func (p *planner) calendarColumns() *candidate {
+func (p clockReader) calendarColumns() *candidate {
 	slots := [...]struct {
 		names     string
 		part      rules.Part
@@ -45,10 +45,10 @@ func (p *planner) calendarColumns() *candidate {
 			inPlace := s == year && i <= 1 || len(c.Parts) > 0 && i == c.Parts[len(c.Parts)-1].Column+1
 			nameless := column.name == "" && p.table && inPlace && (s != hhmm || found[dayOfYear]) && (s == year || found[year])
 			named := column.title.Is(slot.names) || column.title.Bare().Is(slot.names) || s == year && column.title.EndsIn(" yyyy ")
-			if !column.numeric() || !nameless && !named && (!inPlace || !found[year] || s != dayOfYear || CourseOf(column.values).high <= 31 || !CourseOf(column.values).rising()) || slices.ContainsFunc(c.Parts, func(q rules.Part) bool { return q.Column == i }) {
+			if !column.numeric() || !nameless && !named && (!inPlace || !found[year] || s != dayOfYear || column.run.high <= 31 || !column.run.rising()) || slices.ContainsFunc(c.Parts, func(q rules.Part) bool { return q.Column == i }) {
 				continue
 			}
-			run := CourseOf(column.values)
+			run := column.run
 			if !run.within(slot.low, slot.high) || !run.whole && s <= day || nameless && (s == year && run.low < 1700 || s > day && p.try(c).course.restless()) {
 				continue
 			}
@@ -88,7 +88,7 @@ func (p *planner) calendarColumns() *candidate {
 }
 
 // addTimeColumn joins columns of year, month and day to one of times.
-func (p *planner) addTimeColumn(c *candidate) {
+func (p clockReader) addTimeColumn(c *candidate) {
 	for i, column := range p.columns {
 		if s, ok := stamp.Parse(column.first()); ok && !s.HasDate && column.stamped() && (i == c.Parts[len(c.Parts)-1].Column+1 || column.title.NamesClock()) {
 			c.Parts = append(c.Parts, rules.Part{Column: i, Kind: rules.TimePart})
@@ -97,9 +97,9 @@ func (p *planner) addTimeColumn(c *candidate) {
 	}
 }
 
-func (p *planner) addQuarter(c *candidate) {
+func (p clockReader) addQuarter(c *candidate) {
 	for i, column := range p.columns {
-		if column.title.Is(" quarter qtr quartal trimestre ") && column.numeric() && CourseOf(column.values).within(1, 4) {
+		if column.title.Is(" quarter qtr quartal trimestre ") && column.numeric() && column.run.within(1, 4) {
 			c.Parts = append(c.Parts, rules.Part{Column: i, Kind: rules.QuarterPart, Style: column.style})
 			return
 		}

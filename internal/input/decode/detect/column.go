@@ -27,9 +27,11 @@ type column struct {
 	title  vocab.Title
 	style  number.Style
 	marks  number.Evidence
+	run    course    // of the values
 	values []float64 // a row each; NaN unless the cell is a number
 
 	numbers, dressed, states, stamps, texts int
+	kinds                                   int // what distinct found
 }
 
 // examine counts what the cells hold.
@@ -104,19 +106,23 @@ func chooseStyles(columns []*column, usual number.Style) (doubtful *column) {
 				c.values[i] = read.Value
 			}
 		}
+		c.run = CourseOf(c.values)
 	}
 	return doubtful
 }
 
 // distinct counts the different values among the cells that are not empty.
 func (c *column) distinct() int {
-	seen := map[string]bool{}
-	for _, cell := range c.cells {
-		if len(cell) > 0 && !seen[string(cell)] {
-			seen[string(cell)] = true
+	if c.kinds == 0 {
+		seen := map[string]bool{"": true}
+		for _, cell := range c.cells {
+			if !seen[string(cell)] {
+				seen[string(cell)] = true
+			}
 		}
+		c.kinds = len(seen) - 1
 	}
-	return len(seen)
+	return c.kinds
 }
 
 // padded reports whether all cells have one length, as a time such as 0930 has.
@@ -139,10 +145,65 @@ func (c *column) first() []byte {
 // varies reports whether the numbers behave as readings do, whatever their name:
 // they have fractions, units or signs, or wander up and down by small steps.
 func (c *column) varies() bool {
-	run := CourseOf(c.values)
+	run := c.run
 	if !c.numeric() || run.Moves() == 0 {
 		return false
 	}
 	wanders := c.distinct() >= 8 && min(run.Rises, run.Falls)*4 >= run.Moves() && run.path/float64(run.Moves()) < (run.high-run.low)/4
 	return wanders || run.low < 0 && run.Falls > 0 && c.distinct() > 3 || (!run.whole || c.dressed > 0) && (c.distinct() >= 8 || c.distinct()*2 > run.n)
 }
+
+// course describes how a series moves from row to row.
+type course struct {
+	n, Rises, Falls   int
+	low, high, middle float64 // of the values
+	step              float64 // the median of the moves' sizes
+	even              float64 // the share of moves within a fifth of step
+	path              float64 // the sum of the moves' sizes
+	whole             bool
+}
+
+func CourseOf(values []float64) course {
+	c := course{whole: true}
+	var present, steps []float64
+	for _, v := range values {
+		if math.IsNaN(v) {
+			continue
+		}
+		if n := len(present); n > 0 && v != present[n-1] {
+			if v > present[n-1] {
+				c.Rises++
+			} else {
+				c.Falls++
+			}
+			steps = append(steps, math.Abs(v-present[n-1]))
+		}
+		present, c.whole = append(present, v), c.whole && v == math.Trunc(v)
+	}
+	if c.n = len(present); c.n > 0 {
+		slices.Sort(present)
+		c.low, c.middle, c.high = present[0], present[c.n/2], present[c.n-1]
+	}
+	if len(steps) > 0 {
+		slices.Sort(steps)
+		c.step = steps[(len(steps)-1)/2]
+	}
+	for _, step := range steps {
+		if c.path += step; math.Abs(step-c.step) <= c.step/5 {
+			c.even += 1 / float64(len(steps))
+		}
+	}
+	return c
+}
+
+func (c course) Moves() int { return c.Rises + c.Falls }
+
+// rising allows for the odd reboot or wild stamp.
+func (c course) rising() bool { return c.Rises > 0 && c.Falls*10 <= c.Rises }
+
+func (c course) oneWay() bool { return c.rising() || c.Falls > 0 && c.Rises*10 <= c.Falls }
+
+// restless reports whether nearly every row differs from the last.
+func (c course) restless() bool { return c.Moves()*10 >= (c.n-1)*9 }
+
+func (c course) within(low, high float64) bool { return c.n > 0 && c.low >= low && c.high <= high }

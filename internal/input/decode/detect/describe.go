@@ -105,7 +105,7 @@ func NotChannels(columns []string) []string {
 
 // describeValues says what a column holds.
 func (c *column) describeValues() string {
-	if run := CourseOf(c.values); run.n > 0 && run.low == run.high {
+	if run := c.run; run.n > 0 && run.low == run.high {
 		return fmt.Sprintf("%.6g in every sampled row", run.low)
 	} else if run.n > 0 {
 		return fmt.Sprintf("numbers from %.6g to %.6g in %d of %d sampled rows", run.low, run.high, run.n, len(c.cells))

@@ -63,6 +63,17 @@ type Evidence struct {
 	profile          *profiles.Profile
 }
 
+// The jobs done on evidence: to find a table, to find records, and to fit a layout that is given.
+type (
+	tableFinder  struct{ *Evidence }
+	recordFinder struct{ *Evidence }
+	fitter       struct{ *Evidence }
+)
+
+func (e *Evidence) tables() tableFinder   { return tableFinder{e} }
+func (e *Evidence) records() recordFinder { return recordFinder{e} }
+func (e *Evidence) fitter() fitter        { return fitter{e} }
+
 // Detect returns the layout of the maker whose mark the lines bear, or else the
 // one that explains the most bytes, or nil.
 func (e *Evidence) Detect() (*Finding, error) {
@@ -71,14 +82,35 @@ func (e *Evidence) Detect() (*Finding, error) {
 			return found, err
 		}
 	}
-	return e.weigh()
+	return e.thinned().weigh()
+}
+
+// thinned bounds the work on long lines, of which a few tell as much as many short ones.
+// It keeps the first, and pairs of the rest from end to end.
+func (e *Evidence) thinned() *Evidence {
+	const leastLines, mostBytes = 64, 192 << 10
+	out, size, head := *e, 0, 0
+	for ; head < len(e.Lines) && (head < leastLines || size < mostBytes); head++ {
+		size += len(e.Lines[head].Text)
+	}
+	if head == len(e.Lines) || scan.IsContainer(e.Lines[head].Text) || size/head < 1024 {
+		return e
+	}
+	rest := slices.Concat(e.Lines[head:], e.Later)
+	out.Lines, out.Later = e.Lines[:head], nil
+	for i, l := range rest {
+		if (len(rest)-1-i)/2%(1+len(rest)/leastLines) == 0 {
+			out.Later = append(out.Later, l)
+		}
+	}
+	return &out
 }
 
 func (e *Evidence) weigh() (*Finding, error) {
 	if e.mayBeHeading() {
 		return nil, nil
-	} else if known := e.findTables(); known.Tables != nil {
-		return e.recordLayout(syntax.Named(syntax.TablesFormat), known)
+	} else if known := e.records().findTables(); known.Tables != nil {
+		return e.records().recordLayout(syntax.Named(syntax.TablesFormat), known)
 	}
 	var best *syntax.Syntax
 	score, promise := 0, 0
@@ -88,7 +120,7 @@ func (e *Evidence) weigh() (*Finding, error) {
 	}
 	for i := range syntax.All {
 		if s := &syntax.All[i]; e.Options.allows(s.Format) && s.Format != syntax.PatternFormat {
-			explained, possible := body.scoreSyntax(s)
+			explained, possible := body.records().scoreSyntax(s)
 			if s.Format == "nmea" && explained == 0 && possible*2 > e.size() { // a receiver that is waiting for a fix
 				return nil, nil
 			}
@@ -97,21 +129,21 @@ func (e *Evidence) weigh() (*Finding, error) {
 			}
 		}
 	}
-	d, explained := e.bestDialect()
+	d, explained := e.tables().bestDialect()
 	if explained > 0 && promise > 0 && (best == nil || best.Prose) && headed(d, e.Lines) {
 		best, score, promise = nil, 0, 0
 	}
 	// "a = 1" is also a row of three cells, until its label has had time to recur.
 	if explained > score && (e.Sight != Glimpse || explained > promise) {
-		if found, err := e.tableLayout(d); found != nil || err != nil {
+		if found, err := e.tables().tableLayout(d); found != nil || err != nil {
 			return found, err
 		}
 	}
-	known := syntax.Habits{Document: e.Ended && len(e.Lines) == 1}
+	known := layout.Habits{Document: e.Ended && len(e.Lines) == 1}
 	lastResort := best == nil && (explained == 0 || e.garbled) && (promise == 0 || e.Sight != Glimpse)
 	// A syntax that explains next to nothing has found only some rare remark.
 	if e.Options.allows(syntax.PatternFormat) && (lastResort || e.Sight != Glimpse && (best == nil || best.Prose && score*20 < e.size())) {
-		if patterns := e.findPatterns(); len(patterns) > 0 && (lastResort || namesEveryNumber(patterns)) {
+		if patterns := e.records().findPatterns(); len(patterns) > 0 && (lastResort || namesEveryNumber(patterns)) {
 			best, known.Patterns = syntax.Named(syntax.PatternFormat), patterns
 		}
 	}
@@ -119,10 +151,11 @@ func (e *Evidence) weigh() (*Finding, error) {
 		return nil, nil
 	}
 	if best.Prose {
-		known.Shared, known.DecimalComma = e.sharedLabels(best), e.labelsDecimalCommas()
-		known.Sections, known.Dated, known.Bare = e.findSections(best), e.datesBlocks(), e.leadsBare()
+		known.Shared, known.DecimalComma = e.records().sharedLabels(best), e.records().labelsDecimalCommas()
+		sections := e.records().findSections(best)
+		known.Headings, known.Labels, known.Dated, known.Bare = sections.Headings, sections.Labels, e.records().datesBlocks(), e.records().leadsBare()
 	}
-	return e.recordLayout(best, known)
+	return e.records().recordLayout(best, known)
 }
 
 func (e *Evidence) size() (bytes int) {

@@ -11,7 +11,7 @@ import (
 )
 
 // bestDialect returns the dialect under which the most bytes make sense.
-func (e *Evidence) bestDialect() (best syntax.Dialect, score int) {
+func (e tableFinder) bestDialect() (best syntax.Dialect, score int) {
 	prefixed := slices.ContainsFunc(e.Lines, func(l scan.Line) bool {
 		_, rest := syntax.CutPrefixes(l.Text)
 		return len(rest) < len(scan.TrimLeft(l.Text))
@@ -37,7 +37,7 @@ func (e *Evidence) bestDialect() (best syntax.Dialect, score int) {
 	return best, score
 }
 
-func (e *Evidence) scoreDialect(d syntax.Dialect) int {
+func (e tableFinder) scoreDialect(d syntax.Dialect) int {
 	var cells [][]byte
 	rows, sizes := map[int]int{}, map[int]int{}
 	total, decimals, zero := 0, 0, false
@@ -104,7 +104,7 @@ func hasSpacedDigits(cell []byte) bool {
 
 // detachesSigns tells such signs from the dash that marks a missing cell: either
 // some are plus signs, or the rows with one are a cell wider than the others.
-func (e *Evidence) detachesSigns(d syntax.Dialect) bool {
+func (e tableFinder) detachesSigns(d syntax.Dialect) bool {
 	var signed, unsigned [64]int // rows, by their width without signs
 	plus := 0
 	for _, l := range e.Lines {
@@ -130,7 +130,7 @@ func (e *Evidence) detachesSigns(d syntax.Dialect) bool {
 // groupedWidth returns the width of a header if bare thousands marks explain the
 // rows that are wider, and otherwise 0. Rows that all have one width need a group
 // such as 012 to prove it.
-func (e *Evidence) groupedWidth(d syntax.Dialect) int {
+func (e tableFinder) groupedWidth(d syntax.Dialect) int {
 	width, exact, wider, joined, padded := 0, 0, 0, 0, false
 	for _, l := range slices.Concat(e.Lines, e.Later) {
 		if d.Delimiter != ',' {

@@ -8,11 +8,13 @@ import (
 	"slices"
 
 	"github.com/lagtop/lagtop/internal/input/decode/rules"
+	"github.com/lagtop/lagtop/internal/input/decode/stamp"
+	"github.com/lagtop/lagtop/internal/input/decode/vocab"
 	"github.com/lagtop/lagtop/internal/sample"
 )
 
 // doubt warns of a guess. The text names the flag that settles it.
-func (p *planner) doubt(format string, args ...any) {
+func (p *sheet) doubt(format string, args ...any) {
 	p.warnings = append(p.warnings, fmt.Sprintf(format, args...))
 }
 
@@ -26,7 +28,7 @@ func (p *planner) warnOfMark(c *column) {
 }
 
 // warnOfOwnClocks speaks up when each trace has a clock of the same name, and they differ.
-func (p *planner) warnOfOwnClocks(chosen *candidate) {
+func (p clockChooser) warnOfOwnClocks(chosen *candidate) {
 	for _, part := range chosen.Parts {
 		clock := p.columns[part.Column]
 		for i, c := range p.columns {
@@ -40,7 +42,7 @@ func (p *planner) warnOfOwnClocks(chosen *candidate) {
 
 // judgeCourse looks at a clock that goes back as often as forward. Its times are
 // those since the row before if they cluster; otherwise the rows may be shuffled.
-func (p *planner) judgeCourse(out *rules.Plan, c *candidate) {
+func (p clockChooser) judgeCourse(out *rules.Plan, c *candidate) {
 	run := c.course
 	if c.Kind == sample.Calendar || run.n < 8 || len(out.Senders) > 0 && run.n < 24 || min(run.Rises, run.Falls)*4 < run.Moves() || run.Falls < 2 || run.low < 0 {
 		return
@@ -57,7 +59,7 @@ func (p *planner) judgeCourse(out *rules.Plan, c *candidate) {
 
 // warnOfRivals speaks up when another column could as well be the clock, and would
 // place the rows otherwise: by more than a step, and not all by the same amount.
-func (p *planner) warnOfRivals(chosen *candidate, others []*candidate) {
+func (p clockChooser) warnOfRivals(chosen *candidate, others []*candidate) {
 	for _, c := range others {
 		if c.Kind != sample.Calendar || chosen.Kind != c.Kind || c.Parts[0].Column == chosen.Parts[0].Column || p.columns[c.Parts[0].Column].extra || c.course.Moves()*2 < chosen.course.Moves() {
 			continue
@@ -73,4 +75,53 @@ func (p *planner) warnOfRivals(chosen *candidate, others []*candidate) {
 			return
 		}
 	}
+}
+
+// markTwins marks the columns that only tell the chosen clock's time again, in
+// any unit: the seconds of a test beside its dates. A steady rise is not enough,
+// as a level may have one; the name must speak of time, or be missing.
+func (p clockChooser) markTwins(chosen *candidate) {
+	for i, c := range p.columns {
+		if p.timely[i] || !c.numeric() {
+			continue
+		}
+		named := c.title.Has(vocab.TimeWords) || c.title.Unit() > 0
+		nameless := c.name == "" && stamp.EpochUnit(c.run.middle) > 0
+		p.timely[i] = (named || nameless) && (keepsPace(c.values, chosen.times, min(max(p.rows/8, 1), 32)) || keepsPace(c.values, chosen.times, 1)) || chosen.Kind == sample.Calendar && c.title.Is(" doy dayofyear yday ")
+	}
+}
+
+// keepsPace reports whether values count the given times in some unit.
+// It compares over stretches, as either may be the coarser, and allows for a
+// count that starts again now and then.
+func keepsPace(values, times []float64, stretch int) bool {
+	for _, unit := range [...]float64{1e-9, 1e-6, 1e-3, 1, 60, 3600, 86400} {
+		agree, tried := 0, 0
+		for row := stretch; row < len(times); row++ {
+			passed, counted := times[row]-times[row-stretch], (values[row]-values[row-stretch])*unit
+			if passed == 0 || math.IsNaN(passed+counted) {
+				continue
+			}
+			if tried++; math.Abs(counted-passed) <= 0.05*math.Abs(passed) {
+				agree++
+			}
+		}
+		if tried >= 4 && agree*4 >= tried*3 {
+			return true
+		}
+	}
+	return false
+}
+
+// pacedColumn returns a clock for the first column of a table, if it has no
+// name and counts the step that the heading states. A step of 1 could be a row number's.
+func (p clockChooser) pacedColumn(step float64) *candidate {
+	if step == 0 || p.columns[0].name != "" || !p.columns[0].numeric() || step == 1 {
+		return nil
+	}
+	first := p.columns[0]
+	if run := first.run; run.n < 3 || run.Falls > 0 || run.even < 0.9 || math.Abs(run.step/step-1) > 0.01 {
+		return nil
+	}
+	return p.try(&candidate{Clock: rules.Clock{Kind: sample.Elapsed, Parts: []rules.Part{{Kind: rules.CountPart, Unit: 1, Style: first.style}}}})
 }

@@ -29,7 +29,7 @@ type candidate struct {
 }
 
 // try reads the sample with the candidate's clock.
-func (p *planner) try(c *candidate) *candidate {
+func (p *sheet) try(c *candidate) *candidate {
 	c.times = make([]float64, p.rows)
 	cells := make([][]byte, len(p.columns))
 	for row := range c.times {
@@ -46,7 +46,7 @@ func (p *planner) try(c *candidate) *candidate {
 }
 
 // findClock chooses the clock, and marks every column that tells the time.
-func (p *planner) findClock() (*candidate, error) {
+func (p clockChooser) findClock() (*candidate, error) {
 	named, err := p.namedColumn()
 	if err != nil {
 		return nil, err
@@ -56,20 +56,20 @@ func (p *planner) findClock() (*candidate, error) {
 		return c, nil
 	}
 	var candidates []*candidate
-	if c := p.calendarColumns(); c != nil {
-		candidates = append(candidates, p.extend(c))
+	if c := p.reader().calendarColumns(); c != nil {
+		candidates = append(candidates, p.reader().extend(c))
 	}
 	for i, column := range p.columns {
 		var c *candidate
 		switch {
 		case (p.timely[i] || column.given != nil) && i != named:
 		case column.stamped():
-			c = p.textClock(i)
+			c = p.reader().textClock(i)
 		case column.numeric():
-			c = p.numericClock(i, i == named)
+			c = p.reader().numericClock(i, i == named)
 		}
 		if c != nil {
-			candidates = append(candidates, p.extend(c))
+			candidates = append(candidates, p.reader().extend(c))
 		}
 	}
 	if c := p.pacedColumn(p.statedStep); c != nil && len(candidates) == 0 {
@@ -111,7 +111,7 @@ func (p *planner) findClock() (*candidate, error) {
 	return best, best.problem
 }
 
-func (p *planner) dateOnly(c *candidate) bool {
+func (p *sheet) dateOnly(c *candidate) bool {
 	if len(c.Parts) != 1 {
 		return false
 	}
@@ -119,14 +119,14 @@ func (p *planner) dateOnly(c *candidate) bool {
 	return ok && !s.HasTime || c.Parts[0].Kind == rules.PackedPart
 }
 
-func (p *planner) markTimely(c *candidate) {
+func (p *sheet) markTimely(c *candidate) {
 	for _, part := range c.Parts {
 		p.timely[part.Column] = true
 	}
 }
 
 // namedColumn returns the column that --time names, or -1.
-func (p *planner) namedColumn() (int, error) {
+func (p clockChooser) namedColumn() (int, error) {
 	want := p.options.TimeColumn
 	if want == "" || strings.EqualFold(want, "none") {
 		return -1, nil
@@ -162,7 +162,7 @@ func (p *planner) namedColumn() (int, error) {
 
 // better ranks clocks: a well-named one, then one that tells rows apart, the
 // device's before a logger's, the calendar, and even steps.
-func (p *planner) better(a, b *candidate) bool {
+func (p clockChooser) better(a, b *candidate) bool {
 	movesA, movesB := a.course.Moves(), b.course.Moves()
 	extraA, extraB := p.columns[a.Parts[0].Column].extra, p.columns[b.Parts[0].Column].extra
 	switch {

@@ -7,10 +7,12 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"time"
 
 	"github.com/lagtop/lagtop/internal/input/decode/layout"
 	"github.com/lagtop/lagtop/internal/input/decode/rules"
 	"github.com/lagtop/lagtop/internal/input/decode/scan"
+	"github.com/lagtop/lagtop/internal/input/decode/stamp"
 	"github.com/lagtop/lagtop/internal/input/decode/syntax"
 	"github.com/lagtop/lagtop/internal/text"
 )
@@ -22,7 +24,7 @@ func (e *Evidence) Choose() (*Finding, error) {
 	if given == nil {
 		return e.Detect()
 	}
-	found, misfit := e.fit(given)
+	found, misfit := e.fitter().fit(given)
 	if found != nil {
 		found.Given, found.Warnings = true, append(found.Warnings, e.Options.overruled()...)
 		return found, nil
@@ -41,7 +43,7 @@ func (e *Evidence) Choose() (*Finding, error) {
 }
 
 // fit finds where a whole layout's rows begin, or says why it has none here.
-func (e *Evidence) fit(l *layout.Layout) (*Finding, error) {
+func (e fitter) fit(l *layout.Layout) (*Finding, error) {
 	l, err := e.completeClock(l)
 	if err != nil {
 		return nil, err
@@ -59,12 +61,12 @@ func (e *Evidence) fit(l *layout.Layout) (*Finding, error) {
 			found.Warnings = append(found.Warnings, "the heading gives no step, as --layout says that it does; give --rate")
 		}
 	}
-	found.Admit = e.recurringNames(found)
+	found.Admit = e.tables().recurringNames(found)
 	return found, nil
 }
 
 // locate finds a table's header and its first row.
-func (e *Evidence) locate(found *Finding) error {
+func (e fitter) locate(found *Finding) error {
 	t, skip := found.Table, found.Layout.Skip
 	split := func(l scan.Line) [][]byte {
 		cells, _ := t.Split(nil, l.Text)
@@ -102,9 +104,9 @@ func (e *Evidence) locate(found *Finding) error {
 	return nil
 }
 
-func (e *Evidence) fitRecords(found *Finding) (*Finding, error) {
+func (e fitter) fitRecords(found *Finding) (*Finding, error) {
 	s := syntax.Named(found.Format)
-	sampled := e.sampleRecords(s, found.Habits)
+	sampled := e.records().sampleRecords(s, found.Habits)
 	seen := map[string]bool{}
 	for _, r := range sampled.records {
 		for _, f := range r.fields {
@@ -120,21 +122,21 @@ func (e *Evidence) fitRecords(found *Finding) (*Finding, error) {
 			return nil, fmt.Errorf("no line has its time, %q", key)
 		}
 	}
-	if known == 0 && (len(seen) == 0 || len(found.Keys) > 0) || !e.admitRecords(found, s, sampled) {
+	if known == 0 && (len(seen) == 0 || len(found.Keys) > 0) || !e.records().admitRecords(found, s, sampled) {
 		return nil, fmt.Errorf("no lines are %s with the names that it lists", found.Format)
 	}
 	return found, nil
 }
 
 // completeClock detects what a column of time holds, if the layout does not say.
-func (e *Evidence) completeClock(l *layout.Layout) (*layout.Layout, error) {
+func (e fitter) completeClock(l *layout.Layout) (*layout.Layout, error) {
 	at := slices.IndexFunc(l.Columns, func(c layout.Column) bool {
 		return c.Role == layout.Time && c.Holds == "" && c.Unit == "" && c.Format == ""
 	})
 	if at < 0 {
 		return l, nil
 	}
-	trial, o, out := *e, *e.Options, *l
+	trial, o, out := *e.Evidence, *e.Options, *l
 	column, place := l.Columns[at], func(l *layout.Layout, at int) string {
 		if c := l.Columns[at]; l.Syntax != layout.Table || c.Prefix != "" {
 			return cmp.Or(string(c.Prefix), c.From, c.Name)
@@ -156,3 +158,26 @@ func (e *Evidence) completeClock(l *layout.Layout) (*layout.Layout, error) {
 	}
 	return nil, fmt.Errorf("%q is no time that can be detected, so it needs holds, unit or format", column.Name)
 }
+
+// Hints are the options that bear on detection.
+type Hints struct {
+	Layout                                            *layout.Layout
+	Encoding, Format, TimeColumn, TimeUnit, DateOrder string
+	Names, Missing                                    []string
+	Zone                                              *time.Location
+	FromStart                                         bool
+}
+
+func (o *Hints) order() (stamp.Order, bool) { return rules.OrderNamed(o.DateOrder) }
+
+// overruled warns of options that have no effect beside a layout.
+func (o *Hints) overruled() []string {
+	if o.Forced() || len(o.Names) > 0 || o.TimeColumn+o.TimeUnit+o.DateOrder != "" {
+		return []string{"--input-format, --names, --time, --time-unit and --date-order only guide detection, and --layout overrules them"}
+	}
+	return nil
+}
+
+func (o *Hints) Forced() bool { return o.Format != "" && o.Format != "auto" }
+
+func (o *Hints) allows(format string) bool { return !o.Forced() || o.Format == format }

@@ -13,7 +13,6 @@ import (
 	"github.com/lagtop/lagtop/internal/input/decode/rules"
 	"github.com/lagtop/lagtop/internal/input/decode/scan"
 	"github.com/lagtop/lagtop/internal/input/decode/stamp"
-	"github.com/lagtop/lagtop/internal/input/decode/syntax"
 	"github.com/lagtop/lagtop/internal/input/decode/vocab"
 	"github.com/lagtop/lagtop/internal/sample"
 )
@@ -26,9 +25,9 @@ var scaledUnit = regexp.MustCompile(`[(\[] *[x*×]? *\d[\d./eE^-]* *[a-zµ]*s`)
 
 // numericClock reads a column of numbers as a clock, if its name or its
 // spelling says that it is one.
-func (p *planner) numericClock(i int, named bool) *candidate {
+func (p clockReader) numericClock(i int, named bool) *candidate {
 	column := p.columns[i]
-	t, run := column.title, CourseOf(column.values)
+	t, run := column.title, column.run
 	if c := p.shortDate(i); c != nil {
 		return c
 	}
@@ -40,7 +39,7 @@ func (p *planner) numericClock(i int, named bool) *candidate {
 	}
 	leading := p.table && i == 0 || column.prefix == layout.Stamp && unit > 0
 	steady := run.rising() && (run.restless() || p.risesBySender(column))
-	dated := p.packed(column) || syntax.EpochUnit(run.middle) > 0 && run.high-run.low < run.middle/2
+	dated := p.packed(column) || stamp.EpochUnit(run.middle) > 0 && run.high-run.low < run.middle/2
 	c := &candidate{Clock: rules.Clock{Kind: sample.Elapsed, Parts: []rules.Part{{Column: i, Kind: rules.CountPart, Style: column.style}}}}
 	switch {
 	case named:
@@ -80,7 +79,7 @@ func (p *planner) numericClock(i int, named bool) *candidate {
 }
 
 // shortDate reads six digits as a date with a short year, if the next six are a time of day.
-func (p *planner) shortDate(i int) (best *candidate) {
+func (p clockReader) shortDate(i int) (best *candidate) {
 	if i+1 == len(p.columns) || len(p.columns[i].first()) != 6 || p.columns[i].marks.Whole < p.rows || len(p.columns[i+1].first()) < 6 || p.rows < 8 {
 		return nil
 	}
@@ -100,7 +99,7 @@ func (p *planner) shortDate(i int) (best *candidate) {
 
 // risesBySender reports whether the column rises once rows are parted by some
 // other column, as the uptimes of several devices do.
-func (p *planner) risesBySender(c *column) bool {
+func (p *sheet) risesBySender(c *column) bool {
 	return slices.ContainsFunc(p.columns, func(sender *column) bool {
 		if !sender.title.Is(vocab.SenderWords + vocab.NameWords) {
 			return false
@@ -116,7 +115,7 @@ func (p *planner) risesBySender(c *column) bool {
 	})
 }
 
-func (p *planner) packed(c *column) bool {
+func (p clockReader) packed(c *column) bool {
 	n, width := 0, len(c.first())
 	for _, cell := range c.cells {
 		if _, ok := stamp.Packed(cell); ok && len(cell) == width {
@@ -134,7 +133,7 @@ func (p *planner) packed(c *column) bool {
 	return n > 0 && n >= c.numbers-c.numbers/100
 }
 
-func (p *planner) chooseUnit(c *candidate, column *column, run course, unit float64) {
+func (p clockReader) chooseUnit(c *candidate, column *column, run course, unit float64) {
 	first := &c.Parts[0]
 	if given := vocab.SecondsIn(p.options.TimeUnit); given > 0 {
 		unit = given
@@ -147,8 +146,8 @@ func (p *planner) chooseUnit(c *candidate, column *column, run course, unit floa
 		c.Kind, first.Kind = sample.Calendar, rules.PackedPart
 	case countsSixties(column):
 		c.Kind, first.Kind = sample.TimeOfDay, rules.TimePart
-	case syntax.EpochUnit(run.middle) > 0:
-		first.Unit = syntax.EpochUnit(run.middle)
+	case stamp.EpochUnit(run.middle) > 0:
+		first.Unit = stamp.EpochUnit(run.middle)
 	case spreadsheet && (column.title.Has(vocab.DateWords) || inWholeSeconds(column)):
 		c.Kind, first.Kind = sample.Calendar, rules.SerialPart
 	case column.title.Has(vocab.DateWords) && run.within(1000, 2200):
@@ -170,7 +169,7 @@ func (p *planner) chooseUnit(c *candidate, column *column, run course, unit floa
 	if scaledUnit.MatchString(column.name+" ("+column.unit) && p.options.TimeUnit == "" && first.Kind == rules.CountPart {
 		c.doubt = fmt.Sprintf("%q seems to scale its unit, and the scale is not applied; give --rate", column.name)
 	}
-	if first.Kind == rules.CountPart && syntax.EpochUnit(run.middle*first.Unit) == 1 {
+	if first.Kind == rules.CountPart && stamp.EpochUnit(run.middle*first.Unit) == 1 {
 		c.Kind = sample.Calendar
 	}
 }
@@ -203,7 +202,7 @@ func inWholeSeconds(c *column) bool {
 
 // measureUnit compares a counter with the logger's stamps or the times of
 // arrival, and returns 0 if they do not tell.
-func (p *planner) measureUnit(c *column) float64 {
+func (p clockReader) measureUnit(c *column) float64 {
 	references := [][]float64{p.arrivals, make([]float64, len(p.arrivals))}
 	for row := range p.arrivals {
 		references[1][row] = float64(row) * p.statedStep

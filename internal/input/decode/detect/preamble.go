@@ -52,7 +52,7 @@ func (t *draft) statedClock(above []scan.Line) (c rules.Clock, doubt string) {
 		}
 	}
 	if n := len(above); n >= 2 {
-		if start, rate := t.repeatedNumber(above[n-2]), t.repeatedNumber(above[n-1]); syntax.EpochUnit(start) == 1 && rate > 0 {
+		if start, rate := t.repeatedNumber(above[n-2]), t.repeatedNumber(above[n-1]); stamp.EpochUnit(start) == 1 && rate > 0 {
 			return rules.Clock{Kind: sample.Calendar, Offset: start, Step: 1 / rate}, ""
 		}
 	}
@@ -119,12 +119,12 @@ func (t *draft) repeatedNumber(l scan.Line) float64 {
 
 // passStartAndRate gives the heading two rows that would pass for readings: a Unix
 // time in every column, and then a rate.
-func (e *Evidence) passStartAndRate(t *draft, h *heading) {
+func (e tableFinder) passStartAndRate(t *draft, h *heading) {
 	rows := e.Lines[h.end:]
-	if len(rows) < 3 || syntax.EpochUnit(t.repeatedNumber(rows[0])) != 1 {
+	if len(rows) < 3 || stamp.EpochUnit(t.repeatedNumber(rows[0])) != 1 {
 		return
 	}
-	if rate := t.repeatedNumber(rows[1]); rate > 0 && rate < 1e6 && rate*4 == math.Trunc(rate*4) && syntax.EpochUnit(t.repeatedNumber(rows[2])) == 0 {
+	if rate := t.repeatedNumber(rows[1]); rate > 0 && rate < 1e6 && rate*4 == math.Trunc(rate*4) && stamp.EpochUnit(t.repeatedNumber(rows[2])) == 0 {
 		h.end += 2
 		h.doubts = append(h.doubts, fmt.Sprintf("line %d is read as the start, and line %d as a rate of %v Hz; if that is wrong, give --rate or --layout", rows[0].Number, rows[1].Number, rate))
 	}

@@ -35,14 +35,14 @@ func (e *Evidence) detectAs(profile *profiles.Profile) (*Finding, error) {
 				habits.Tables = append(habits.Tables, layout.Turn{Header: texts(syntax.TurnCells(habits.Separator[0], slices.Concat(m[1:]...))), Tagged: true})
 			}
 		}
-		return narrowed.recordLayout(syntax.Named(profile.Syntax), syntax.HabitsOf(habits))
+		return narrowed.records().recordLayout(syntax.Named(profile.Syntax), habits)
 	} else if profile.Separator != "" {
 		l := profile.Layout
 		l.Columns, l.Encoding, l.Why = slices.Clone(l.Columns), o.Encoding, nil
 		if l.Missing = nil; len(o.Names) > 0 {
 			l.Columns[len(l.Columns)-1].Name = o.Names[0]
 		}
-		found, _ := narrowed.fit(narrowed.conclude(&l).Layout) // a misfit is detected like any other text
+		found, _ := narrowed.fitter().fit(narrowed.conclude(&l).Layout) // a misfit is detected like any other text
 		return found, nil
 	}
 	notes := rules.Reader{Notes: syntax.CompilePatterns(profile.Notes)}
@@ -85,7 +85,7 @@ func (e *Evidence) applyProfile(columns []*column) {
 }
 
 // givenClock returns the first column that the profile calls the time, if it is filled.
-func (p *planner) givenClock() (chosen *candidate) {
+func (p clockChooser) givenClock() (chosen *candidate) {
 	for i, c := range p.columns {
 		if c.given == nil || c.given.Role != layout.Time {
 			continue

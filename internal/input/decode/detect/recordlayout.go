@@ -3,6 +3,7 @@ package detect
 import (
 	"slices"
 
+	"github.com/lagtop/lagtop/internal/input/decode/layout"
 	"github.com/lagtop/lagtop/internal/input/decode/number"
 	"github.com/lagtop/lagtop/internal/input/decode/rules"
 	"github.com/lagtop/lagtop/internal/input/decode/scan"
@@ -33,7 +34,7 @@ func (t *tally) seen(times int) []string {
 }
 
 // sightings is how often a name must occur in the sample to be a channel.
-func (e *Evidence) sightings(s *syntax.Syntax, records int) int {
+func (e recordFinder) sightings(s *syntax.Syntax, records int) int {
 	switch {
 	case s.Prose && e.Least == 1:
 		return min(ProseSightings, (records+2)/3)
@@ -45,7 +46,7 @@ func (e *Evidence) sightings(s *syntax.Syntax, records int) int {
 
 // scoreSyntax returns how many bytes of the sample a syntax explains, and how
 // many it would if every label recurred.
-func (e *Evidence) scoreSyntax(s *syntax.Syntax) (score, possible int) {
+func (e recordFinder) scoreSyntax(s *syntax.Syntax) (score, possible int) {
 	type parsed struct {
 		name string // the commonest so far of those on the line
 		size int
@@ -85,12 +86,12 @@ func (e *Evidence) scoreSyntax(s *syntax.Syntax) (score, possible int) {
 }
 
 // recordLayout judges the roles of the keys in the sample.
-func (e *Evidence) recordLayout(s *syntax.Syntax, known syntax.Habits) (*Finding, error) {
-	sampled := e.sampleRecords(s, known)
+func (e recordFinder) recordLayout(s *syntax.Syntax, known layout.Habits) (*Finding, error) {
+	sampled := e.sampleRecords(s, syntax.HabitsOf(known))
 	if len(sampled.records) == 0 { // read as one document, a line may prove broken
 		return nil, nil
 	}
-	pl := &planner{options: e.Options, sight: e.Sight, usual: number.Either, tagged: !s.Prose, columns: sampled.columns(), rows: len(sampled.records), arrivals: sampled.arrivals}
+	pl := &planner{sheet{options: e.Options, sight: e.Sight, usual: number.Either, tagged: !s.Prose, columns: sampled.columns(), rows: len(sampled.records), arrivals: sampled.arrivals}}
 	if sampled.cut {
 		pl.sight = min(pl.sight, Head)
 	}
@@ -119,7 +120,7 @@ func (e *Evidence) recordLayout(s *syntax.Syntax, known syntax.Habits) (*Finding
 		plan.Clock.Sparse = pl.columns[parts[0].Column].filled()*3 < pl.rows*2 || !s.Prose
 	}
 	l := pl.describe(plan, s.Format)
-	l.Habits = known.Plain()
+	l.Habits = known
 	if found := e.conclude(l); e.admitRecords(found, s, sampled) {
 		return found, nil
 	}
@@ -128,7 +129,7 @@ func (e *Evidence) recordLayout(s *syntax.Syntax, known syntax.Habits) (*Finding
 
 // admitRecords lists the channels that the sample vouches for, and reports false
 // if it is too soon to tell.
-func (e *Evidence) admitRecords(found *Finding, s *syntax.Syntax, sampled *recordSample) bool {
+func (e recordFinder) admitRecords(found *Finding, s *syntax.Syntax, sampled *recordSample) bool {
 	var names tally
 	var cells [][]byte
 	for _, r := range sampled.records {

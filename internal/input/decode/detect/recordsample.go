@@ -26,7 +26,7 @@ type recordSample struct {
 }
 
 // firstDay looks ahead for the date of the sentences that come before any date.
-func (e *Evidence) firstDay(s *syntax.Syntax) int64 {
+func (e recordFinder) firstDay(s *syntax.Syntax) int64 {
 	p := syntax.Parser{State: &syntax.State{}, Emit: func() {}}
 	for _, l := range slices.Concat(e.Lines, e.Later) {
 		if s.Format != "nmea" || p.State.Fix.FirstDay != 0 {
@@ -37,7 +37,7 @@ func (e *Evidence) firstDay(s *syntax.Syntax) int64 {
 	return p.State.Fix.FirstDay
 }
 
-func (e *Evidence) sampleRecords(s *syntax.Syntax, known syntax.Habits) *recordSample {
+func (e recordFinder) sampleRecords(s *syntax.Syntax, known syntax.Habits) *recordSample {
 	out := new(recordSample)
 	p := syntax.Parser{State: &out.shown, Known: known}
 	firstDay := e.firstDay(s)

@@ -72,7 +72,7 @@ func (t *draft) beginsWith(first vocab.Title, s shape) bool {
 }
 
 // doubtWidth speaks up when the header and the rows do not have the same number of cells.
-func (e *Evidence) doubtWidth(p *planner, t *draft, h heading, s shape, cells int) {
+func (e tableFinder) doubtWidth(p *planner, t *draft, h heading, s shape, cells int) {
 	if len(e.Options.Names) > 0 || p.columns[t.Width-1].given != nil {
 		return
 	}
@@ -107,6 +107,6 @@ func (p *planner) shortRowsShift(end, last int) bool {
 			long = append(long, v)
 		}
 	}
-	stray, own, other := CourseOf(short), CourseOf(long), CourseOf(p.columns[last].values)
+	stray, own, other := CourseOf(short), CourseOf(long), p.columns[last].run
 	return min(stray.n, own.n, other.n) >= 3 && math.Abs(stray.middle-other.middle)*3 < math.Abs(stray.middle-own.middle)
 }

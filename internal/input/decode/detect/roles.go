@@ -20,8 +20,23 @@ const (
 	Whole                // all of it, or samples from end to end
 )
 
-// planner judges the roles of columns from a sample.
-type planner struct {
+// planner judges the roles of a sheet's columns.
+type planner struct{ sheet }
+
+// The jobs that it shares out: to read columns as clocks, to choose among
+// those, and to find the columns that name senders.
+type (
+	clockReader  struct{ *sheet }
+	clockChooser struct{ *sheet }
+	senderFinder struct{ *sheet }
+)
+
+func (s *sheet) reader() clockReader   { return clockReader{s} }
+func (s *sheet) chooser() clockChooser { return clockChooser{s} }
+func (s *sheet) senders() senderFinder { return senderFinder{s} }
+
+// sheet is a sample in columns, and what has been learnt of it so far.
+type sheet struct {
 	options    *Hints
 	columns    []*column
 	rows       int
@@ -42,7 +57,7 @@ func (p *planner) plan() (rules.Plan, error) {
 		p.warnOfMark(c)
 	}
 	p.timely = make([]bool, len(p.columns))
-	chosen, err := p.findClock()
+	chosen, err := p.chooser().findClock()
 	if err != nil {
 		return rules.Plan{}, err
 	}
@@ -63,10 +78,10 @@ func (p *planner) plan() (rules.Plan, error) {
 		out.Held = out.Held || p.columns[part.Column].title.Is(" lastchanged ")
 	}
 	p.findUnits(&out)
-	p.findSenders(&out, chosen.times)
+	p.senders().findSenders(&out, chosen.times)
 	out.Held = out.Held || p.logsEdges(&out, chosen.course)
-	p.judgeCourse(&out, chosen)
-	p.warnOfOwnClocks(chosen)
+	p.chooser().judgeCourse(&out, chosen)
+	p.chooser().warnOfOwnClocks(chosen)
 	return out, nil
 }
 
@@ -134,7 +149,7 @@ func (p *planner) numbersRows(i int) bool {
 	if !c.numeric() || !unnamed && !named && !hinted {
 		return false
 	}
-	run := CourseOf(c.values)
+	run := c.run
 	switch {
 	case !run.whole:
 		return false

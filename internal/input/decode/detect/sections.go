@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"slices"
 
+	"github.com/lagtop/lagtop/internal/input/decode/layout"
 	"github.com/lagtop/lagtop/internal/input/decode/number"
 	"github.com/lagtop/lagtop/internal/input/decode/scan"
 	"github.com/lagtop/lagtop/internal/input/decode/syntax"
@@ -24,7 +25,7 @@ func heads(text []byte, fields []syntax.Field) bool {
 }
 
 // findSections looks for labels that come under two or more headings in turn.
-func (e *Evidence) findSections(s *syntax.Syntax) (found syntax.Sections) {
+func (e recordFinder) findSections(s *syntax.Syntax) (found layout.Habits) {
 	type parsed struct {
 		heading string
 		labels  []string
@@ -91,7 +92,7 @@ func turnOf(headings []string) []string {
 }
 
 // datesBlocks reports whether stamps stand on lines of their own, above their readings.
-func (e *Evidence) datesBlocks() bool {
+func (e recordFinder) datesBlocks() bool {
 	alone, leading := 0, 0
 	for _, l := range e.Lines {
 		if lead, rest := syntax.CutPrefixes(l.Text); lead.Stamp != nil && len(scan.Trim(rest)) == 0 {

@@ -14,7 +14,7 @@ import (
 )
 
 // findSenders chooses the columns whose values part the rows into channels.
-func (p *planner) findSenders(out *rules.Plan, times []float64) {
+func (p senderFinder) findSenders(out *rules.Plan, times []float64) {
 	var values []int
 	for i, c := range p.columns {
 		if out.Roles[i] == rules.ValueRole && (!c.title.Is(vocab.SenderWords) || c.name == "Id") || out.Roles[i] != rules.ClockRole && c.title.Is(vocab.ValueWords) && c.numbers > 0 {
@@ -40,15 +40,12 @@ func (p *planner) findSenders(out *rules.Plan, times []float64) {
 				continue
 			}
 			anyNumber := c.numeric() && !named && !c.title.NamesIdentifier() && !c.title.Is(vocab.NameWords) && !c.extra
-			if anyNumber && (len(out.Senders) > 0 || out.Clock.Kind != sample.Calendar || !p.numbersSenders(i, times)) && !p.takesTurns(i, keys, values, times) {
+			if anyNumber && (len(out.Senders) > 0 || out.Clock.Kind != sample.Calendar || !p.numbersSenders(i, keys, values, times)) && !p.takesTurns(i, keys, values, times) {
 				continue
 			}
 			r := recurrenceOf(c, keys, times, len(p.arrivals))
 			r.jumps = !anyNumber && !tag && p.jumpsWith(c, keys, values, 2)
 			if !tag && !anyNumber && (r.marksSpells(c, times) && !lone || !p.partsRows(c, r, named, lone, len(values) > 0 && i < values[0])) {
-				if r.jumps && r.novel && r.distinct*4 <= r.rows && !c.measured() && !c.title.Has(vocab.RemarkWords) {
-					p.doubt("the readings jump whenever %q changes; if it names their senders, make it a key with --layout", c.name)
-				}
 				continue
 			}
 			if anyNumber && len(values) == 2 && slices.Contains(values, i) && out.Clock.Kind != sample.Calendar && c.name != "" { // numbers name a lone column's channels
@@ -168,10 +165,10 @@ func (r recurrence) marksSpells(c *column, times []float64) bool {
 
 // partsRows judges one column. Named says that its title is a sender's, lone that
 // there is a single column of values, and leading that it stands before them.
-func (p *planner) partsRows(c *column, r recurrence, named, lone, leading bool) bool {
+func (p senderFinder) partsRows(c *column, r recurrence, named, lone, leading bool) bool {
 	if c.numeric() {
 		// "cpu" and "signal" are as often readings as names.
-		run := CourseOf(c.values)
+		run := c.run
 		if !run.whole || c.dressed > 0 || r.distinct == 1 && strings.Contains(c.name, ".") && !c.title.Has(" id ") {
 			return false
 		}
@@ -207,7 +204,7 @@ func (p *planner) partsRows(c *column, r recurrence, named, lone, leading bool) 
 
 // jumpsWith reports whether, when a column's value comes back, some channel is so many
 // times nearer to where that value left it than to the row before.
-func (p *planner) jumpsWith(c *column, keys []string, channels []int, times float64) bool {
+func (p senderFinder) jumpsWith(c *column, keys []string, channels []int, times float64) bool {
 	return slices.ContainsFunc(channels[:min(len(channels), 16)], func(i int) bool {
 		values, last := p.columns[i].values, map[string]int{}
 		var own, other float64

@@ -25,7 +25,7 @@ type draft struct {
 
 // tableLayout works out a table's width, header and roles, or returns nil if
 // the lines make none after all.
-func (e *Evidence) tableLayout(d syntax.Dialect) (*Finding, error) {
+func (e tableFinder) tableLayout(d syntax.Dialect) (*Finding, error) {
 	d.Grouped = e.groupedWidth(d)
 	t := &draft{Table: rules.Table{Dialect: d}}
 	rows := t.rowsOf(e.Lines)
@@ -69,7 +69,7 @@ func (e *Evidence) tableLayout(d syntax.Dialect) (*Finding, error) {
 	for _, c := range p.columns {
 		c.examine()
 	}
-	if t.Header == nil && !e.Options.Forced() && slices.ContainsFunc(p.columns, (*column).hidesNumbers) && e.findPatterns() != nil {
+	if t.Header == nil && !e.Options.Forced() && slices.ContainsFunc(p.columns, (*column).hidesNumbers) && e.records().findPatterns() != nil {
 		e.garbled = true
 		return nil, nil
 	}
@@ -110,7 +110,7 @@ func (e *Evidence) tableLayout(d syntax.Dialect) (*Finding, error) {
 }
 
 // describeTable adds the dialect and the heading to a layout.
-func (e *Evidence) describeTable(l *layout.Layout, t *draft, h heading, s shape) {
+func (e tableFinder) describeTable(l *layout.Layout, t *draft, h heading, s shape) {
 	l.Separator, l.Prefixed, l.Signs, l.Grouped, l.Header = string(rune(t.Delimiter)), t.Prefixed, t.Signs, t.Grouped > 0, t.Header
 	l.Edges = t.Edges
 	fitting := 0
@@ -136,8 +136,8 @@ func (e *Evidence) describeTable(l *layout.Layout, t *draft, h heading, s shape)
 }
 
 // sampleColumns turns the rows of the sample into columns.
-func (e *Evidence) sampleColumns(t *draft, h heading, s shape) *planner {
-	p := &planner{options: e.Options, sight: e.Sight, table: true}
+func (e tableFinder) sampleColumns(t *draft, h heading, s shape) *planner {
+	p := &planner{sheet{options: e.Options, sight: e.Sight, table: true}}
 	if t.Delimiter != ',' {
 		p.usual = number.Either
 	}
@@ -173,7 +173,7 @@ func (e *Evidence) sampleColumns(t *draft, h heading, s shape) *planner {
 }
 
 // recurringNames lists the channels of each sender that the sample shows twice.
-func (e *Evidence) recurringNames(found *Finding) []string {
+func (e tableFinder) recurringNames(found *Finding) []string {
 	t, p := found.Table, &found.Plan
 	if len(p.Senders) == 0 {
 		return nil

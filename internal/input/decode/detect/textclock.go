@@ -19,7 +19,7 @@ import (
 var headerZone = regexp.MustCompile(`(?:GMT|UTC) ?([+-])(\d\d?):?(\d\d)?`)
 
 // textClock reads a column of dates or times that are spelt out.
-func (p *planner) textClock(i int) *candidate {
+func (p clockReader) textClock(i int) *candidate {
 	column := p.columns[i]
 	c := &candidate{Clock: rules.Clock{Kind: sample.TimeOfDay, Parts: []rules.Part{{Column: i}}}}
 	var loose []stamp.Stamp
@@ -88,7 +88,7 @@ func twoPartDoubt(c *candidate, example []byte) string {
 
 // chooseOrder settles day and month: by the dates that fit one order only, then
 // by even steps, then by custom.
-func (p *planner) chooseOrder(c *candidate, dates []stamp.Stamp) {
+func (p clockReader) chooseOrder(c *candidate, dates []stamp.Stamp) {
 	example := scan.Clip(p.columns[c.Parts[0].Column].first(), 40)
 	orders := []stamp.Order{stamp.DayFirst, stamp.MonthFirst, stamp.YearFirst}
 	if dates[0].Meridiem && !dates[0].Dotted || dates[0].Yearless {
@@ -135,19 +135,19 @@ func (p *planner) chooseOrder(c *candidate, dates []stamp.Stamp) {
 }
 
 // addDayCount joins times of day to the column before them, if it numbers the days of a run.
-func (p *planner) addDayCount(c *candidate) {
+func (p clockReader) addDayCount(c *candidate) {
 	i := c.Parts[0].Column - 1
 	if i < 0 || p.timely[i] || !p.columns[i].title.Is(" day days ") || !p.columns[i].numeric() {
 		return
 	}
 	// A day of the month or of the week would come round again.
-	if run := CourseOf(p.columns[i].values); run.whole && p.columns[i].values[0] <= 1 && p.sight == Whole && (run.Falls == 0 || i > 0 && run.Falls < p.columns[0].distinct() && p.columns[0].title.NamesIdentifier()) {
+	if run := p.columns[i].run; run.whole && p.columns[i].values[0] <= 1 && p.sight == Whole && (run.Falls == 0 || i > 0 && run.Falls < p.columns[0].distinct() && p.columns[0].title.NamesIdentifier()) {
 		c.Kind, c.Parts = sample.Elapsed, append(c.Parts, rules.Part{Column: i, Kind: rules.CountPart, Unit: 86400, Style: p.columns[i].style})
 	}
 }
 
 // addTimeOfDay joins a column of dates to the column that has their times.
-func (p *planner) addTimeOfDay(c *candidate) {
+func (p clockReader) addTimeOfDay(c *candidate) {
 	date := c.Parts[0].Column
 	if len(c.Parts) > 1 || c.Kind != sample.Calendar || slices.ContainsFunc(p.columns[date].cells, func(cell []byte) bool {
 		s, ok := stamp.Parse(cell)
@@ -184,7 +184,7 @@ func (p *planner) addTimeOfDay(c *candidate) {
 
 // extend adds the columns that make a clock finer: the time beside a date, and
 // hours, minutes or parts of a second that count up within it.
-func (p *planner) extend(c *candidate) *candidate {
+func (p clockReader) extend(c *candidate) *candidate {
 	if kind := c.Parts[0].Kind; kind == rules.TextPart || kind == rules.PackedPart {
 		p.addTimeOfDay(c)
 	}
@@ -202,7 +202,7 @@ func (p *planner) extend(c *candidate) *candidate {
 
 // addCount returns a clock with one more column, if that counts the parts of its steps.
 // Its name may say so, or else it must tell far more rows apart and keep their order.
-func (p *planner) addCount(c *candidate, i int) *candidate {
+func (p clockReader) addCount(c *candidate, i int) *candidate {
 	column, last := p.columns[i], c.Parts[len(c.Parts)-1]
 	t, before, next := column.title, p.columns[last.Column].title, i == last.Column+1
 	unit := t.Unit()
@@ -216,7 +216,7 @@ func (p *planner) addCount(c *candidate, i int) *candidate {
 	if !column.numeric() || !twin && !named && c.course.restless() || !c.course.whole || slices.ContainsFunc(c.Parts, func(q rules.Part) bool { return q.Column == i }) {
 		return nil
 	}
-	run, span := CourseOf(column.values), 86400.0 // of which all the times so far are multiples
+	run, span := column.run, 86400.0 // of which all the times so far are multiples
 	for _, shorter := range [...]float64{3600, 60, 1} {
 		if slices.ContainsFunc(c.times, func(at float64) bool { return math.Abs(math.Mod(at-c.course.low, span)) > 0 }) || c.course.Moves() == 0 && (!named || shorter > unit) {
 			span = shorter
@@ -242,7 +242,7 @@ func (p *planner) addCount(c *candidate, i int) *candidate {
 }
 
 // addMeridiem joins a clock to the column after it, if that holds only AM and PM.
-func (p *planner) addMeridiem(c *candidate) *candidate {
+func (p clockReader) addMeridiem(c *candidate) *candidate {
 	next := c.Parts[len(c.Parts)-1].Column + 1
 	if next == len(p.columns) || c.Kind == sample.Elapsed || p.columns[next].texts == 0 || slices.ContainsFunc(p.columns[next].cells, func(cell []byte) bool {
 		return !bytes.EqualFold(cell, []byte("am")) && !bytes.EqualFold(cell, []byte("pm"))
@@ -255,6 +255,6 @@ func (p *planner) addMeridiem(c *candidate) *candidate {
 
 // holdsHHMM reports whether whole numbers are times of day such as 930, which skip 60 to 99.
 func (c *column) holdsHHMM() bool {
-	run := CourseOf(c.values)
+	run := c.run
 	return run.whole && run.within(0, 2400) && run.high >= 1200 && !slices.ContainsFunc(c.values, func(v float64) bool { return math.Mod(v, 100) >= 60 })
 }

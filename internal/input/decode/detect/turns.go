@@ -12,15 +12,15 @@ import (
 )
 
 // findTables looks for two or more headers whose rows take turns.
-func (e *Evidence) findTables() syntax.Habits {
+func (e recordFinder) findTables() layout.Habits {
 	for _, d := range rules.Delimiters {
 		if !e.Options.allows(syntax.TablesFormat) || len(e.Lines) < e.Least {
 			break
 		} else if tables := e.tablesPartedBy(d.Char); tables != nil {
-			return syntax.Habits{Separator: string(rune(d.Char)), Tables: tables, Dated: e.stampsStandAlone()}
+			return layout.Habits{Separator: string(rune(d.Char)), Tables: tables, Dated: e.stampsStandAlone()}
 		}
 	}
-	return syntax.Habits{}
+	return layout.Habits{}
 }
 
 // turn is a table being found.
@@ -86,7 +86,7 @@ func (c *turnCount) convinces(early bool) bool {
 	return unlike || !some(func(t *turn) bool { return !t.steady() || t.blocks[0] > 16 })
 }
 
-func (e *Evidence) tablesPartedBy(delimiter byte) (tables []layout.Turn) {
+func (e recordFinder) tablesPartedBy(delimiter byte) (tables []layout.Turn) {
 	var c turnCount
 	for _, l := range e.Lines {
 		lead, text := syntax.CutPrefixes(l.Text)
@@ -134,6 +134,6 @@ func shareNames(turns []*turn, evenThose bool) bool {
 	return false
 }
 
-func (e *Evidence) stampsStandAlone() bool {
+func (e recordFinder) stampsStandAlone() bool {
 	return slices.ContainsFunc(e.Lines, func(l scan.Line) bool { return syntax.IsStamp(scan.Trim(l.Text)) })
 }

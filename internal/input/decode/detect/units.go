@@ -53,7 +53,7 @@ func (p *planner) findUnits(out *rules.Plan) {
 // beside a power seldom has.
 func (p *planner) isUnnamedPosition(i int) bool {
 	pole := func(at, step int, limit float64) string {
-		if at < 0 || at+step > len(p.columns) || p.columns[at].name != "" || !CourseOf(p.columns[at].values).within(0, limit) {
+		if at < 0 || at+step > len(p.columns) || p.columns[at].name != "" || !p.columns[at].run.within(0, limit) {
 			return ""
 		}
 		c := p.columns[at]

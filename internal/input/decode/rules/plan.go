@@ -1,6 +1,9 @@
 package rules
 
 import (
+	"math"
+	"strings"
+
 	"github.com/lagtop/lagtop/internal/input/decode/number"
 	"github.com/lagtop/lagtop/internal/input/decode/syntax"
 )
@@ -93,18 +96,10 @@ func (u ColumnUnit) Apply(cell number.Cell, next []byte) number.Cell {
 	return cell
 }
 
+// Multiplier returns what a suffix such as K stands for, or 0.
 func Multiplier(suffix string) float64 {
-	switch suffix {
-	case "B":
-		return 1
-	case "K":
-		return 1e3
-	case "M":
-		return 1e6
-	case "G":
-		return 1e9
-	case "T":
-		return 1e12
+	if power := strings.Index("BKMGT", suffix); power >= 0 && len(suffix) == 1 {
+		return math.Pow10(3 * power)
 	}
 	return 0
 }

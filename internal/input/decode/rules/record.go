@@ -1,11 +1,13 @@
 package rules
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
 
+	"github.com/lagtop/lagtop/internal/input/decode/layout"
 	"github.com/lagtop/lagtop/internal/input/decode/number"
 	"github.com/lagtop/lagtop/internal/input/decode/syntax"
-	"github.com/lagtop/lagtop/internal/input/decode/vocab"
 )
 
 func (l *Reader) Column(name []byte) (int, bool) {
@@ -19,16 +21,6 @@ func (l *Reader) RoleOf(name []byte) (Role, number.Style) {
 		return l.Plan.Roles[i], l.Plan.Styles[i]
 	}
 	return ValueRole, number.Either
-}
-
-// IsLateCode reports whether a key that the sample did not show holds a Unix
-// time or an identifier.
-func (l *Reader) IsLateCode(name []byte, value float64) bool {
-	if _, known := l.Column(name); known || syntax.Named(l.Format).Literal {
-		return false
-	}
-	t := vocab.TitleOf(vocab.Leaf(string(name)))
-	return t.NamesIdentifier() || t.Has(vocab.TimeWords) && syntax.EpochUnit(value) > 0
 }
 
 func (l *Reader) IsValue(name []byte) bool {
@@ -66,4 +58,43 @@ func (l *Reader) Intern(key []byte) string {
 		return l.Plan.Names[i]
 	}
 	return string(key)
+}
+
+// Append adds a column to the layout of records that is in force.
+func (r *Reader) Append(c layout.Column) {
+	l := *r.Layout
+	l.Columns = append(slices.Clip(l.Columns), c)
+	r.Layout, r.Printed = &l, ""
+	r.addColumn(c)
+}
+
+// Like reports whether two layouts agree on the format and on the roles that
+// shape names and times.
+func (a *Reader) Like(b *Reader) bool {
+	special := func(p *Plan) (names []string) {
+		for i, r := range p.Roles {
+			if r == ClockRole || r == SenderRole || r == IgnoredRole && a.Table != nil {
+				names = append(names, fmt.Sprint(r, p.Names[i]))
+			}
+		}
+		return names
+	}
+	return a.Format == b.Format && a.Plan.Clock.SinceLast == b.Plan.Clock.SinceLast && (a.Table == nil || b.Table != nil && a.Table.Covers(b.Table)) && slices.Equal(special(&a.Plan), special(&b.Plan))
+}
+
+// Refine takes the decimal marks and the width that more rows of a table have
+// shown. Those rows may all lack the last columns.
+func (r *Reader) Refine(better *Reader) {
+	copy(r.Plan.Styles[:r.Table.Width], better.Plan.Styles[:better.Table.Width])
+	l := *r.Layout
+	if r.Table.Least = min(r.Table.Least, better.Table.Least); r.Table.Least < r.Table.Width {
+		l.Least = r.Table.Least
+	}
+	l.Columns = slices.Clone(l.Columns)
+	for i := range l.Columns[len(l.Columns)-r.Table.Width:] {
+		if c, mark := &l.Columns[len(l.Columns)-r.Table.Width+i], Marks[r.Plan.Styles[i]]; mark != cmp.Or(c.Decimal, l.Decimal) {
+			c.Decimal = mark
+		}
+	}
+	r.Layout, r.Printed = &l, ""
 }

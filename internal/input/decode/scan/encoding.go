@@ -46,6 +46,7 @@ type Transcoder struct {
 	// Unrecorded says that an old checkpoint left out which code page was in use.
 	Unrecorded bool
 
+	guess   string            // for the last line beyond ASCII, which may have been noise
 	decoder *encoding.Decoder // for Charset
 	out     []byte
 }
@@ -94,15 +95,23 @@ func (t *Transcoder) Decode(text []byte) []byte {
 	}
 	// The library sees only 1,024 bytes, and ignores their last character. ASCII
 	// tells it nothing, so it is shown what follows. Windows-1252 is its last
-	// resort, as for noise on a wire, and binds no later line.
+	// resort, as for noise on a wire, and binds no later line until Confirm.
 	telling := bytes.TrimLeftFunc(text, func(r rune) bool { return r < 0x80 })
 	e, name, _ := charset.DetermineEncoding(slices.Concat([]byte{' '}, telling[:min(len(telling), 1024)], []byte{' '}), "")
-	if name == "utf-8" {
+	if t.guess = name; name == "utf-8" {
 		t.Charset = name
 		return t.Decode(text)
 	}
 	t.out, _, _ = transform.Append(e.NewDecoder(), t.out[:0], text)
 	return t.out
+}
+
+// Confirm is told after each line whether it gave a row, which noise does not.
+func (t *Transcoder) Confirm(row bool) {
+	if row && t.Charset == "" {
+		t.Charset = t.guess
+	}
+	t.guess = ""
 }
 
 // DoubtEncoding warns of a name that Windows-1252 has turned into mostly accents and signs.

@@ -55,58 +55,23 @@ func (c *cursor) zoneName(s *Stamp) {
 // zoneHours returns the usual meaning of an abbreviation, and that which it has
 // in Asia or Australia if it has two.
 func zoneHours(name string) (hours float64, rival int8, ok bool) {
-	switch name {
-	case "utc", "gmt", "z", "wet":
-	case "cet", "mez", "west":
-		hours = 1
-	case "bst":
-		hours, rival = 1, 6
-	case "cest", "mesz", "eet", "sast":
-		hours = 2
-	case "eest", "msk":
-		hours = 3
-	case "hkt", "sgt", "awst":
-		hours = 8
-	case "jst", "kst":
-		hours = 9
-	case "acst":
-		hours = 9.5
-	case "aest":
-		hours = 10
-	case "acdt":
-		hours = 10.5
-	case "aedt":
-		hours = 11
-	case "nzst":
-		hours = 12
-	case "nzdt":
-		hours = 13
-	case "edt":
-		hours = -4
-	case "est":
-		hours, rival = -5, 10
-	case "cdt":
-		hours = -5
-	case "cst":
-		hours, rival = -6, 8
-	case "mdt":
-		hours = -6
-	case "mst":
-		hours, rival = -7, 8
-	case "pdt":
-		hours = -7
-	case "pst":
-		hours, rival = -8, 8
-	case "akdt":
-		hours = -8
-	case "akst":
-		hours = -9
-	case "hst":
-		hours = -10
-	default:
-		return 0, 0, false
+	for _, zone := range [...]struct {
+		name  string
+		hours float64
+		rival int8
+	}{
+		{"utc", 0, 0}, {"gmt", 0, 0}, {"z", 0, 0}, {"wet", 0, 0}, {"cet", 1, 0}, {"mez", 1, 0}, {"west", 1, 0}, {"bst", 1, 6},
+		{"cest", 2, 0}, {"mesz", 2, 0}, {"eet", 2, 0}, {"sast", 2, 0}, {"eest", 3, 0}, {"msk", 3, 0},
+		{"hkt", 8, 0}, {"sgt", 8, 0}, {"awst", 8, 0}, {"jst", 9, 0}, {"kst", 9, 0},
+		{"acst", 9.5, 0}, {"aest", 10, 0}, {"acdt", 10.5, 0}, {"aedt", 11, 0}, {"nzst", 12, 0}, {"nzdt", 13, 0},
+		{"edt", -4, 0}, {"est", -5, 10}, {"cdt", -5, 0}, {"cst", -6, 8}, {"mdt", -6, 0}, {"mst", -7, 8},
+		{"pdt", -7, 0}, {"pst", -8, 8}, {"akdt", -8, 0}, {"akst", -9, 0}, {"hst", -10, 0},
+	} {
+		if zone.name == name {
+			return zone.hours, zone.rival, true
+		}
 	}
-	return hours, rival, true
+	return 0, 0, false
 }
 
 // lastHours reads the " -03" that ends a cell, where it cannot be a reading.

@@ -20,8 +20,6 @@ const (
 	StampClass
 )
 
-func EpochUnit(v float64) float64 { return stamp.EpochUnit(v) }
-
 func IsStamp(cell []byte) bool {
 	_, ok := stamp.Parse(cell)
 	return ok

@@ -7,6 +7,7 @@ import (
 
 	"github.com/lagtop/lagtop/internal/input/decode/number"
 	"github.com/lagtop/lagtop/internal/input/decode/scan"
+	"github.com/lagtop/lagtop/internal/input/decode/stamp"
 	"github.com/lagtop/lagtop/internal/input/decode/vocab"
 )
 
@@ -202,7 +203,7 @@ func (p *Parser) classify(value []byte, found *branches, top bool) *[]branch {
 
 func isTime(text []byte) bool {
 	value, err := strconv.ParseFloat(string(text[:min(len(text), 24)]), 64)
-	return err == nil && EpochUnit(value) > 0 || err != nil && IsStamp(text)
+	return err == nil && stamp.EpochUnit(value) > 0 || err != nil && IsStamp(text)
 }
 
 // describesRow reports whether an object has a time or a name of its own.

@@ -54,7 +54,7 @@ func cutJoint(text []byte) []byte {
 func (p *Lead) cutStamp(text []byte) ([]byte, bool) {
 	_, n := stamp.Scan(text)
 	if n == 0 && scan.IsDigit(text[0]) { // Unix time, as from ts %.s
-		if value, size := number.Scan(text, '.'); size >= 10 && EpochUnit(value) > 0 {
+		if value, size := number.Scan(text, '.'); size >= 10 && stamp.EpochUnit(value) > 0 {
 			n = size
 		}
 	}
@@ -85,7 +85,7 @@ func (p *Lead) CutFirstCell(text []byte) []byte {
 	if end < 0 {
 		return text
 	}
-	if value, ok := number.Parse(text[:end]); !IsStamp(text[:end]) && (!ok || EpochUnit(value) == 0) {
+	if value, ok := number.Parse(text[:end]); !IsStamp(text[:end]) && (!ok || stamp.EpochUnit(value) == 0) {
 		return text
 	}
 	p.Stamp, p.Title = text[:end], "time"
@@ -111,7 +111,7 @@ func (p *Lead) cutProcess(text []byte) []byte {
 func (p *Lead) cutBracket(text []byte) ([]byte, bool) {
 	if text[0] == '(' { // Unix time, not an accountant's negative
 		inner, rest, _ := bytes.Cut(text[1:], []byte(") "))
-		if value, ok := number.Parse(inner); ok && EpochUnit(value) == 1 {
+		if value, ok := number.Parse(inner); ok && stamp.EpochUnit(value) == 1 {
 			p.Stamp, p.Title = inner, "time"
 			return rest, true
 		}
@@ -136,7 +136,7 @@ func (p *Lead) cutBracket(text []byte) ([]byte, bool) {
 		}
 	case digits > 0 && string(unit) == "ms":
 		p.Stamp, p.Title = inner[:digits], "time (ms)"
-	case digits > 0 && (string(unit) == "s" || len(unit) == 0 && EpochUnit(value) == 0 && bytes.IndexByte(inner, '.') > 0):
+	case digits > 0 && (string(unit) == "s" || len(unit) == 0 && stamp.EpochUnit(value) == 0 && bytes.IndexByte(inner, '.') > 0):
 		p.Stamp, p.Title = inner[:digits], "time (s)"
 	case digits > 0 && len(unit) == 0:
 		p.Stamp, p.Title = inner, "time"

@@ -58,30 +58,19 @@ const (
 )
 
 // Field is a named value, as text.
-type Field struct {
-	Name, Text []byte
-	Wraps      float64
-	Change     bool // to be added to the last value
-	Resets     bool // it replaces a zero just before it
-}
+type Field = protocol.Field
 
 // State is what formats carry from line to line.
 type State = protocol.State
 
 // Habits is what a sample has shown of how a stream uses its syntax.
 type Habits struct {
-	Document  bool     // the stream is one JSON value
-	Shared    []string // labels that lines of different kinds both use
-	Sections  Sections
-	Dated     bool     // a stamp has a line to itself
-	Patterns  []string // the text round the numbers
-	Captures  []*regexp.Regexp
-	Separator string // of the cells of Tables
-	Tables    []layout.Turn
-	// DecimalComma says that the "21,5" after a label is one number.
-	DecimalComma bool
-	Bare         bool // the "21.4" of "21.4 b:3" is a value
+	layout.Habits
+	captures []*regexp.Regexp
 }
+
+// HabitsOf compiles habits that are valid.
+func HabitsOf(h layout.Habits) Habits { return Habits{h, CompilePatterns(h.Captures)} }
 
 // Parser holds the record being built. Its bytes last until the next line.
 type Parser struct {
@@ -130,20 +119,43 @@ func (p *Parser) Join(parts ...[]byte) []byte {
 	return p.arena[start:len(p.arena):len(p.arena)]
 }
 
-func HabitsOf(h layout.Habits) Habits {
-	return Habits{
-		Document: h.Document, Shared: h.Shared, Sections: Sections{h.Headings, h.Labels}, Dated: h.Dated, Patterns: h.Patterns, DecimalComma: h.DecimalComma, Bare: h.Bare,
-		Captures: CompilePatterns(h.Captures), Separator: h.Separator, Tables: h.Tables,
+func CompilePatterns(patterns []string) (notes []*regexp.Regexp) {
+	for _, pattern := range patterns {
+		notes = append(notes, regexp.MustCompile(pattern))
+	}
+	return notes
+}
+
+// wire makes a syntax of one of package protocol's parsers.
+func wire(parse func(*protocol.Parser, []byte) bool) func(*Parser, []byte) int {
+	return func(p *Parser, line []byte) int {
+		w := &p.Wire
+		if w.Emit == nil {
+			w.Emit = p.takeWire
+		}
+		w.Begin()
+		w.State, w.Guessing, w.Stamped, p.outer = p.State, p.Guessing, p.Lead.Stamp != nil, p.Lead
+		ok := parse(w, line)
+		if p.Problem = w.Problem; !ok {
+			return 0
+		}
+		return len(line)
 	}
 }
 
-func (h Habits) Plain() layout.Habits {
-	out := layout.Habits{
-		Document: h.Document, Shared: h.Shared, Headings: h.Sections.Headings, Labels: h.Sections.Labels, Dated: h.Dated, Patterns: h.Patterns, DecimalComma: h.DecimalComma, Bare: h.Bare,
-		Separator: h.Separator, Tables: h.Tables,
+func (p *Parser) takeWire() {
+	w := &p.Wire
+	if p.Lead = p.outer; len(w.Stamp) > 0 {
+		p.Lead.Stamp, p.Lead.Title = w.Stamp, w.Title
 	}
-	for _, capture := range h.Captures {
-		out.Captures = append(out.Captures, capture.String())
+	if w.Sender != nil {
+		p.Lead.Tag = w.Sender
 	}
-	return out
+	p.Fields = append(p.Fields[:0], w.Fields...)
+	p.Emit()
+}
+
+func IsSentence(text []byte) bool {
+	p := Parser{State: &State{}, Emit: func() {}, Guessing: true}
+	return p.Run(Named("nmea"), text) > 0
 }

@@ -65,3 +65,32 @@ func IsHeaderLike(cells [][]byte) bool {
 func FitsTurn(header []string, cells [][]byte, lead Lead) bool {
 	return len(cells) > 0 && (len(cells) == len(header) || len(cells) == len(header)-1 && (IsKey([]byte(header[0])) || lead.Stamp != nil))
 }
+
+// enterSection reports whether a line is a heading such as "linear:" above "x: 1", and takes note of it.
+// The items of a list under a heading, which have no names, are passed over too.
+func (p *Parser) enterSection(text []byte) bool {
+	if p.Known.Headings != nil && scan.HasPrefix(text, "- ") && IndexJoint(text) < 0 {
+		return true
+	}
+	for _, heading := range p.Known.Headings {
+		if heading == string(text) {
+			p.State.Section = heading
+			return true
+		}
+	}
+	return false
+}
+
+// qualifyBySection puts the heading before the labels that need it. Until a
+// heading has been seen, nothing tells whose they are.
+func (p *Parser) qualifyBySection() {
+	shared := func(f Field) bool { return slices.Contains(p.Known.Labels, string(f.Name)) }
+	if p.State.Section == "" {
+		p.Fields = slices.DeleteFunc(p.Fields, shared)
+	}
+	for i, f := range p.Fields {
+		if shared(f) {
+			p.Fields[i].Name = p.Join(bytes.Trim([]byte(p.State.Section), ":=-*# "), []byte("/"), f.Name)
+		}
+	}
+}
