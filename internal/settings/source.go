@@ -45,6 +45,7 @@ func ParseSource(v Values) (Source, error) {
 	if err != nil {
 		return Source{}, err
 	}
+	p.Unpack.Memo = new(unpack.Memo)
 	p.Transport.Unpacker, p.Decode.Unpack = p.Unpack, p.Unpack.Unpack
 	p.Decode.Rated = p.Rate > 0
 	return p.Source, nil
