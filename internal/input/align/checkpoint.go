@@ -61,7 +61,7 @@ func (g *Grid) UnmarshalBinary(data []byte) error {
 	if len(saved.Cells) != len(saved.State.Lanes) {
 		return errDamaged
 	}
-	g.state, g.start, g.cells, g.visited = saved.State, saved.State.Sent, nil, nil
+	g.state, g.start, g.cells, g.visited, g.width = saved.State, saved.State.Sent, nil, nil, gridWidth
 	for _, cells := range saved.Cells {
 		copy(g.addColumn(), cells)
 	}

@@ -19,6 +19,8 @@ const (
 	// gridWidth is the ticks held for a channel: room to bridge, and a block to
 	// pass on. It is no power of two, which would crowd the columns in the cache.
 	gridWidth = maxBridge + 1032
+	// Of more than manyChannels, only narrowWidth are held until a slow one needs more.
+	manyChannels, narrowWidth = 1024, 264
 	// skipTicks is the shortest gap that is skipped rather than written out.
 	skipTicks = 64
 	// maxHold is how many ticks a held value outlasts the last row of all.
@@ -36,6 +38,7 @@ type Grid struct {
 	// cells[channel][i] is tick start+i.
 	cells [][]float64
 	start int64
+	width int64
 
 	// Scratch space.
 	columns [][]float64
@@ -56,14 +59,26 @@ type gridState struct {
 
 // NewGrid returns a grid whose tick 0 is at base.Origin.
 func NewGrid(base sample.Timebase, out Ticks) *Grid {
-	return &Grid{origin: base.Origin, step: base.Step, out: out, state: gridState{Time: math.Inf(-1)}}
+	return &Grid{origin: base.Origin, step: base.Step, out: out, width: gridWidth, state: gridState{Time: math.Inf(-1)}}
 }
 
 func (g *Grid) addColumn() []float64 {
-	cells := make([]float64, gridWidth)
+	if len(g.cells) == manyChannels && g.state.Top-g.state.Sent < narrowWidth {
+		g.slide()
+		g.resize(narrowWidth)
+	}
+	cells := make([]float64, g.width)
 	erase(cells)
 	g.cells, g.visited = append(g.cells, cells), append(g.visited, 0)
 	return cells
+}
+
+func (g *Grid) resize(width int64) {
+	for i, old := range g.cells {
+		g.cells[i] = make([]float64, width)
+		erase(g.cells[i][copy(g.cells[i], old):])
+	}
+	g.width = width
 }
 
 func erase(cells []float64) {
@@ -103,7 +118,7 @@ func (g *Grid) Add(b *sample.Batch, channels []sample.Channel) {
 		// Rows of one moment share a tick, whatever their own beats say.
 		if r.Time != s.Time {
 			s.Time, s.Tick = r.Time, s.Lanes[ids[0]].Beat.next(position)
-			if s.Tick >= g.start+gridWidth || s.Tick >= s.Top+skipTicks {
+			if s.Tick >= g.start+g.width || s.Tick >= s.Top+skipTicks {
 				g.writeBlock(b.Values)
 				g.makeRoom(position)
 			}
@@ -197,8 +212,8 @@ func (g *Grid) makeRoom(position float64) {
 		}
 	}
 	for s.Sent < written {
-		if written > g.start+gridWidth {
-			g.send(g.start + gridWidth)
+		if written > g.start+g.width {
+			g.send(g.start + g.width)
 			g.slide()
 		} else {
 			g.send(written)
@@ -210,8 +225,10 @@ func (g *Grid) makeRoom(position float64) {
 		s.Sent, g.start = final, final
 		g.cut()
 	}
-	if s.Tick >= g.start+gridWidth {
-		g.slide()
+	if s.Tick >= g.start+g.width {
+		if g.slide(); s.Tick >= g.start+g.width*3/4 && g.width < gridWidth {
+			g.resize(gridWidth)
+		}
 	}
 }
 

@@ -113,3 +113,25 @@ func TestGridSkipsLongGaps(t *testing.T) {
 		t.Errorf("held: %d ticks, %d of them skipped", out.ticks, out.skipped)
 	}
 }
+
+func TestManyChannelsAreResampledAsFewAre(t *testing.T) {
+	var rows []input
+	for i := range 4000 {
+		row := at(float64(i+i/3000*500), float64(i%17), nan, nan)
+		if i > 1000 && i%700 == 0 { // slower than the narrow cells can wait for
+			row.values[1] = float64(i)
+		}
+		if i%333 == 0 {
+			row.values[2] = float64(i)
+		}
+		rows = append(rows, row)
+	}
+	channels := make([]sample.Channel, manyChannels+1)
+	channels[2].Held = true
+	want := resample(rows, 50, channels[:3]...).columns
+	for c, got := range resample(rows, 50, channels...).columns[:3] {
+		if !slices.EqualFunc(got, want[c], same) {
+			t.Errorf("channel %d differs", c)
+		}
+	}
+}
