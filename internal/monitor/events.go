@@ -28,6 +28,9 @@ func (m *Monitor) takeStatus(status *ingest.Status) {
 	r := m.current.Load()
 	before := r.status.Swap(status)
 	m.past.notice(status)
+	if status.Overflow != nil && !m.config.Live { // A monitor that runs on does more good with a warning.
+		m.kill(status.Overflow)
+	}
 	down := func(s view.Source) bool { return s.State == view.Retrying || s.State == view.Failed }
 	for i, s := range status.Sources {
 		event := view.Event{Source: s.Name}

@@ -150,7 +150,7 @@ func (s *lagStage) finish() error {
 	if s.grid != nil {
 		s.grid.Flush()
 		if !s.monitor.config.Live {
-			round := finding.NewSweep()
+			round := s.screening.begin(s.run, time.Now(), true)
 			s.pairs, _ = round.Step(s.engine, s.query(), func() bool { return false })
 			s.screening.latest = round.Screening
 			s.findOscillations()
@@ -185,7 +185,7 @@ func (s *lagStage) tend(now time.Time) time.Duration {
 		} else if now.Before(s.nextRound) {
 			return s.nextRound.Sub(now)
 		}
-		s.sweep, s.swept, s.cost = s.screening.begin(now, atRest), s.ticks(), 0
+		s.sweep, s.swept, s.cost = s.screening.begin(s.run, now, atRest), s.ticks(), 0
 	}
 	if busy {
 		return slice

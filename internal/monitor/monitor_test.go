@@ -194,18 +194,6 @@ func TestEventsFollowTheRig(t *testing.T) {
 	}
 }
 
-func TestChannelsPastTheBudgetAreRefusedByName(t *testing.T) {
-	var row strings.Builder
-	for i := range 800 {
-		fmt.Fprintf(&row, "c%d:%d,", i, i%7)
-	}
-	config := configFor(ingest.Input{Address: writeFile(t, slices.Repeat([]string{row.String() + "\n"}, 20))}, "memory=48MiB")
-	s := runToEnd(t, config)
-	if n := config.Ingest.Analysis.Lags.Capacity(); n >= 800 || len(s.Channels) != n || s.Channels[n-1].Samples != 20 || !strings.Contains(strings.Join(s.Warnings, ""), "--only") {
-		t.Errorf("%d channels of a possible %d, with warnings %q", len(s.Channels), n, s.Warnings)
-	}
-}
-
 func TestALastLineWithNoEndIsUsedOnlyInAFileAtRest(t *testing.T) {
 	for age, want := range map[time.Duration]int64{time.Hour: 500, -time.Hour: 499} {
 		lines := rigCSV(500)

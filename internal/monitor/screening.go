@@ -19,8 +19,28 @@ type screening struct {
 }
 
 // begin starts a round. One of ticks that have stopped coming is always full.
-func (p *screening) begin(now time.Time, atRest bool) *finding.Sweep {
-	return &finding.Sweep{Hurried: !atRest && now.Before(p.nextFull)}
+func (p *screening) begin(r *run, now time.Time, atRest bool) *finding.Sweep {
+	return &finding.Sweep{Hurried: !atRest && now.Before(p.nextFull), Named: expectedPairs(r)}
+}
+
+// expectedPairs lists those that --expect names, which must not fail for want of a place.
+func expectedPairs(r *run) (pairs [][2]int) {
+	expectations := r.analysis.Load().Expect
+	if len(expectations) == 0 {
+		return nil
+	}
+	var known view.Snapshot
+	for _, c := range *r.roster.Load() {
+		known.Channels = append(known.Channels, view.Channel{Name: c.Name})
+	}
+	for _, e := range expectations {
+		leader, follower := e.Names()
+		first, firstErr := known.FindChannel(leader)
+		if second, err := known.FindChannel(follower); firstErr == nil && err == nil {
+			pairs = append(pairs, [2]int{first, second})
+		}
+	}
+	return pairs
 }
 
 // end takes in a round that is done, and returns the least rest that leaves the

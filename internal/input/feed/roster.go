@@ -121,10 +121,18 @@ func topicName(topic, name string) string {
 	return topic + "/" + name
 }
 
+// Overflow is an error once a channel has been left out for want of room.
+func (f *Feed) Overflow() error {
+	if r := &f.roster; r.Refused > 0 {
+		return fmt.Errorf("only %d channels fit the memory budget, and there are %d or more; choose with --only, or make room with --memory", len(r.Channels), len(r.Channels)+r.Refused)
+	}
+	return nil
+}
+
 func (r *roster) warnings() []string {
 	if r.Refused == 0 {
 		return nil
 	}
-	return []string{fmt.Sprintf("only %d channels fit the memory budget, so %d more are left out, from %q on; choose with --only, or make room with --max-lag or --memory",
+	return []string{fmt.Sprintf("only %d channels fit the memory budget, so %d more are left out, from %q on; choose with --only, or make room with --memory",
 		len(r.Channels), r.Refused, r.FirstRefused)}
 }

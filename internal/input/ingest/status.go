@@ -20,6 +20,8 @@ const publishEvery = 200 * time.Millisecond
 type Status struct {
 	Sources  []view.Source
 	Warnings []string
+	// Overflow is not nil once there are more channels than fit.
+	Overflow error
 	// Received has the figures of the channels that come over a DKF link.
 	Received map[int]*view.Suppression
 	// Awaited has the sources for whose late rows the others' are held back.
@@ -51,6 +53,7 @@ func (p *Pipeline) publish(force bool) {
 	}
 	status := &Status{Received: map[int]*view.Suppression{}, Finished: p.finished, Partial: p.relay.partial, Forgetful: p.relay.forgetful()}
 	status.Warnings = slices.Concat(p.relay.warnings(), p.tape.warnings(), p.sources.playback.warnings())
+	status.Overflow = p.relay.feed.Overflow()
 	if finer, due := p.relay.feed.Refinement(); due && p.next == nil && !p.config.Unticked {
 		status.Warnings = append(status.Warnings,
 			fmt.Sprintf("the rows have sped up, so that each tick averages many; give --tick %s", sample.Length{Seconds: finer.Tick}))

@@ -30,14 +30,14 @@ func (r *round) screening() *Screening {
 	return &Screening{Pairs: int64(n) * int64(n-1) / 2, Candidates: len(r.sieve.Candidates), Crowded: r.sieve.Crowded}
 }
 
-// Of Memory, a screening Engine gives a sixth to the candidates' sums, a sixteenth
+// Of Memory, a screening Engine gives an eighth to the candidates' sums, a sixteenth
 // to a round's profiles, and the rest to the channels.
 func (c Config) screen() screen.Config {
 	maxLag := c.assured()
 	if c.Window > 0 {
 		maxLag = max(1, min(maxLag, c.Window/2))
 	}
-	return screen.Config{Probes: c.Probes, MaxLag: maxLag, Window: c.Window, SumsMemory: c.Memory / 6}
+	return screen.Config{Probes: c.Probes, MaxLag: maxLag, Window: c.Window, SumsMemory: c.Memory / 8}
 }
 
 func (c Config) profilesAtHand() int {
@@ -45,11 +45,12 @@ func (c Config) profilesAtHand() int {
 	return int(min(most, max(fewest, c.Memory/16/bytesPerProfile)))
 }
 
-// screenedCapacity leaves room for every second channel to have a partner.
+// screenedCapacity leaves room for every second channel to have a partner. It also
+// counts what a channel's filter and plot take, which in their thousands is no small part.
 func (c Config) screenedCapacity() int {
-	const most = 1 << 15
+	const most, elsewhere = 1 << 15, 48 << 10
 	return sort.Search(most, func(fewer int) bool {
-		return c.screen().Memory(fewer+1)+c.Memory/16 > c.Memory || 2*c.screen().Places(fewer+1) <= fewer
+		return c.screen().Memory(fewer+1)+int64(fewer+1)*elsewhere+c.Memory/16 > c.Memory || 2*c.screen().Places(fewer+1) <= fewer
 	})
 }
 
@@ -105,19 +106,21 @@ func (s *Sweep) sift(e *Engine, stop func() bool) (selection screen.Selection, r
 	if !s.survey.Step(stop) {
 		return selection, false
 	}
-	s.survey = nil
-	return e.screen.Selection(), true
-}
-
-// selectionOf selects one pair, whether or not it is a candidate.
-func (e *Engine) selectionOf(low, high int) screen.Selection {
-	own := screen.Candidate{Match: screen.Match{First: low, Second: high}}
-	if e.screen != nil {
-		if all := e.screen.Selection(); all.Find(low, high) != nil {
-			own = *all.Find(low, high)
+	s.survey, selection = nil, e.screen.Selection()
+	for _, named := range s.Named {
+		if low, high := min(named[0], named[1]), max(named[0], named[1]); low < high && high < e.screen.Channels() {
+			selection = selection.Including(low, high)
 		}
 	}
-	return screen.Selection{Candidates: []screen.Candidate{own}}
+	return selection, true
+}
+
+// selectionOf has a pair in it, whether or not that is a candidate.
+func (e *Engine) selectionOf(low, high int) screen.Selection {
+	if e.screen == nil {
+		return screen.Selection{}
+	}
+	return screen.Select([]screen.Candidate{*e.screen.Selection().Including(low, high).Find(low, high)})
 }
 
 // try is the Screen's judge. It goes by the default threshold and rule, since those in

@@ -68,7 +68,7 @@ func TestScreeningBeginsOnlyPastTheChannelsThatFit(t *testing.T) {
 			t.Errorf("%d channels too many: %+v", extra, round.Screening)
 		}
 	}
-	if c := (Config{}); c.Unscreened() < 512 || c.Capacity() < 8192 {
+	if c := (Config{}); c.Unscreened() < 512 || c.Capacity() < 5000 {
 		t.Errorf("by default %d channels fit, or %d with screening", c.Unscreened(), c.Capacity())
 	}
 }

@@ -16,6 +16,8 @@ type Sweep struct {
 	// Hurried spares a screening Engine the look at the ticks since its last milestone.
 	// The round then lacks the pairs that only those would show.
 	Hurried bool
+	// Named lists pairs of channels that are judged whether or not screening picks them.
+	Named [][2]int
 	// Screening is set by a round that is done, unless it judged every pair.
 	Screening *Screening
 
@@ -83,7 +85,7 @@ func (s *Sweep) Step(e *Engine, q Query, stop func() bool) (findings []Finding, 
 		}
 		if s.stage == len(stages) {
 			findings = ranked(s.found)
-			*s = Sweep{Hurried: s.Hurried, Screening: r.screening()}
+			*s = Sweep{Hurried: s.Hurried, Named: s.Named, Screening: r.screening()}
 			return findings, true
 		}
 		if stop() {

@@ -8,6 +8,9 @@ import (
 	"gonum.org/v1/gonum/floats"
 )
 
+// mostSeries bounds the memory that thousands of linked channels take. Any can be made again.
+const mostSeries = 1024
+
 // store prepares each channel's levels once, for all the followers that ask.
 type store struct {
 	Data
@@ -37,6 +40,9 @@ func (s *store) series(channel, level int) *series {
 	s.mu.Lock()
 	get := s.held[[2]int{channel, level}]
 	if get == nil {
+		if len(s.held) == mostSeries {
+			clear(s.held)
+		}
 		get = sync.OnceValue(func() *series { return newSeries(s.Read(channel, level)) })
 		s.held[[2]int{channel, level}] = get
 	}

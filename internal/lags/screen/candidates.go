@@ -89,7 +89,7 @@ type Selection struct {
 }
 
 // Find returns the candidate of two channels, the lower first, or nil.
-func (s *Selection) Find(first, second int) *Candidate {
+func (s Selection) Find(first, second int) *Candidate {
 	i, ok := slices.BinarySearchFunc(s.Candidates, Match{First: first, Second: second}, func(c Candidate, m Match) int { return comparePairs(c.Match, m) })
 	if !ok {
 		return nil
@@ -97,8 +97,16 @@ func (s *Selection) Find(first, second int) *Candidate {
 	return &s.Candidates[i]
 }
 
+// Including returns the selection with a pair in it. If that is new, it has no sums.
+func (s Selection) Including(first, second int) Selection {
+	if s.Find(first, second) == nil {
+		s.Candidates = Select(append(slices.Clip(s.Candidates), Candidate{Match: Match{First: first, Second: second}})).Candidates
+	}
+	return s
+}
+
 // with returns a new selection from these candidates and the matches of finished looks.
-func (s *Selection) with(looks []*look, now int64, places int) Selection {
+func (s Selection) with(looks []*look, now int64, places int) Selection {
 	all, index := slices.Clone(s.Candidates), make(map[[2]int]int, len(s.Candidates))
 	for i, c := range all {
 		index[[2]int{c.First, c.Second}] = i

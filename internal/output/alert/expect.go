@@ -50,6 +50,9 @@ func ParseExpectation(s string) (Expectation, error) {
 
 func (e Expectation) String() string { return e.spelling }
 
+// Names gives those of the leader and the follower, as they were typed.
+func (e Expectation) Names() (leader, follower string) { return e.leader, e.follower }
+
 // Outcome is how an expectation stands.
 type Outcome struct {
 	Met bool
