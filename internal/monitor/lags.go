@@ -47,6 +47,7 @@ type lagStage struct {
 	grid    *align.Grid // nil until the first rows
 	engine  *finding.Engine
 	watcher *finding.Watcher
+	lull    finding.Lull
 	// forgotten counts the ticks before the last reset.
 	forgotten int64
 	channels  int
@@ -105,7 +106,7 @@ func (s *lagStage) reset() error {
 	if err != nil {
 		return err
 	}
-	s.forgotten += s.ticks()
+	s.forgotten, s.lull = s.forgotten+s.ticks(), finding.Lull{}
 	s.cycles, s.chronicle, s.screening = oscillations{}, chronicle{}, screening{}
 	s.engine, s.watcher, s.sweep, s.swept, s.pairs, s.channels = engine, finding.NewWatcher(), nil, 0, nil, 0
 	s.publish()
@@ -120,16 +121,22 @@ func (s *lagStage) retune() error {
 		return nil
 	}
 	s.sweep, s.swept, s.nextRound = nil, 0, time.Time{}
+	s.lull.Forget()
 	return s.engine.Retune(s.config.Threshold, s.config.Rule)
 }
 
 // Append and Skip take the grid's ticks.
 func (s *lagStage) Append(columns [][]float64) {
-	s.channels = len(columns)
+	if s.channels = len(columns); s.channels > 0 {
+		s.lull.Count(len(columns[0]))
+	}
 	s.appendTicks(columns)
 }
 
-func (s *lagStage) Skip(n int64) { s.engine.Skip(n) }
+func (s *lagStage) Skip(n int64) {
+	s.lull.Skip(n, s.engine, s.query)
+	s.engine.Skip(n)
+}
 
 func (s *lagStage) ticks() int64 {
 	if s.engine == nil {
@@ -153,6 +160,7 @@ func (s *lagStage) finish() error {
 			round := s.screening.begin(s.run, time.Now(), true)
 			s.pairs, _ = round.Step(s.engine, s.query(), func() bool { return false })
 			s.screening.latest = round.Screening
+			s.pairs = s.lull.Over(s.pairs, s.base.Seconds)
 			s.findOscillations()
 			s.raiseEvents()
 		}
@@ -192,6 +200,7 @@ func (s *lagStage) tend(now time.Time) time.Duration {
 	}
 	pairs, done := s.sweep.Step(s.engine, s.query(), stop)
 	if done {
+		pairs = s.lull.Over(pairs, s.base.Seconds)
 		s.findOscillations()
 	}
 	s.stepped = time.Now()

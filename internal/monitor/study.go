@@ -37,7 +37,7 @@ func (s *Study) Finish() view.Part {
 		return view.Part{}
 	}
 	lags.grid.Flush()
-	part := view.Part{Timebase: lags.base, Ticks: lags.ticks(), Pairs: lags.engine.Findings(lags.query())}
+	part := view.Part{Timebase: lags.base, Ticks: lags.ticks(), Pairs: lags.lull.Over(lags.engine.Findings(lags.query()), lags.base.Seconds)}
 	for _, c := range *s.run.roster.Load() {
 		part.Names = append(part.Names, c.Name)
 	}
