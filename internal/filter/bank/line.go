@@ -125,6 +125,15 @@ func (l *Line) needsUpdate() bool {
 	return false
 }
 
+// Advance is the transmitter's, after sending the rows that have waited as long
+// as the delay usually takes. So a source that stalls holds nothing back.
+func (l *Line) Advance(now float64) {
+	if now >= l.out.WaitEnds() && l.out.Ready() {
+		l.Release()
+	}
+	l.out.Advance(now)
+}
+
 // Release sends the rows that are held.
 func (l *Line) Release() {
 	held := &l.state.Held

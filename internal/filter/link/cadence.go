@@ -89,10 +89,17 @@ func (c *cadence) promise(quiet, margin float64) float64 {
 	return math.Ceil(max(quiet, margin*c.pace.Seconds) + margin*c.wait())
 }
 
+// wanted is the promise that suits the pace. It is infinite if no key frame can state one.
+func (c *cadence) wanted() float64 {
+	if c.promise(heartbeat, 1.05) > longestPromise {
+		return math.Inf(1)
+	}
+	return min(c.promise(c.usualQuiet(), 1.25), longestPromise)
+}
+
 // renew makes a key frame's promise, and returns its byte.
 func (c *cadence) renew() byte {
-	if c.promised = c.promise(c.usualQuiet(), 1.25); c.promised > longestPromise {
-		c.promised = math.Inf(1)
+	if c.promised = c.wanted(); c.promised > longestPromise {
 		return 0
 	}
 	return byte(c.promised)
@@ -101,7 +108,7 @@ func (c *cadence) renew() byte {
 // isStale reports whether the pace calls for a new promise. One that can still
 // be kept stands for a while, as a key frame undoes the filters' learning.
 func (c *cadence) isStale(rowsSinceKey int64) bool {
-	wanted, settled := c.promise(c.usualQuiet(), 1.25), rowsSinceKey >= 16 || c.pace.Rounds <= 4
+	wanted, settled := c.wanted(), rowsSinceKey >= 16 || c.pace.Rounds <= 4
 	return c.promised < c.promise(heartbeat, 1.05) ||
-		settled && wanted <= longestPromise && (c.promised > 2*wanted || 2*c.promised < wanted)
+		settled && (c.promised > 2*wanted && wanted < longestPromise || c.promised < wanted && 2*c.quiet() < c.usualQuiet())
 }

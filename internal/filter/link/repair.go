@@ -34,9 +34,15 @@ func (t *Transmitter) chase() {
 	case t.ended && t.closing < secondRepeat:
 		t.repeat(t.next+t.closing, false)
 		t.closing++
-	case t.isHeard() && t.Unconfirmed() > 0 && t.saved > 0 && t.cadence.promised > 2*slowFrames:
+	case t.Unconfirmed() > 0 && t.now-t.sealedAt < 2.5*slowFrames && t.isWorthAPacket():
 		t.resend(t.next-1, slowFrames)
 	}
+}
+
+// isWorthAPacket reports whether a slow sender should repeat an unanswered frame
+// at once, rather than with its next. A signed one could be stale by then.
+func (t *Transmitter) isWorthAPacket() bool {
+	return t.signed && t.cadence.promised > freshness/2 || t.isHeard() && t.saved > 0 && t.cadence.promised > 2*slowFrames
 }
 
 // Reply takes bytes from the receiver, and returns the end of them that may be

@@ -2,6 +2,9 @@ package link
 
 import "encoding/binary"
 
+// leastReply is the size of a reply's flags and its count of missing frames.
+const leastReply = 2
+
 // replier writes a receiver's replies.
 type replier struct {
 	state   *receiverState
@@ -19,7 +22,7 @@ func (r *replier) answer(s *stream) {
 	if !due || len(r.replies) == 2*maxStreams {
 		return
 	}
-	body := []byte{0, 0}
+	body := make([]byte, leastReply)
 	if needsKey {
 		body[0] = wantsKey
 	}

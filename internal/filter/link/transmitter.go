@@ -148,7 +148,7 @@ func (t *Transmitter) isKeyDue() bool {
 	case t.isHeard() || t.discards:
 		return false
 	case t.config.Lossy:
-		return t.next-e.sequence >= 16 && (e.rows >= 16 || t.now-e.at >= 60)
+		return t.next-e.sequence >= 16 && e.rows >= 16 || t.now-e.at >= 60
 	}
 	return e.bytes >= max(8<<10, 20*e.keyBytes) || e.rows >= 1024 && t.now-e.at >= 60
 }
@@ -169,10 +169,14 @@ func (t *Transmitter) seal(body []byte) {
 	if t.flags&flagKey != 0 && t.config.Heartbeats {
 		body[promiseAt] = t.cadence.renew() // By now more may be known of the pace.
 	}
+	slow := t.now-t.sealedAt >= slowFrames
+	for slow && t.config.Heartbeats && len(body) < leastReply {
+		body = append(body, opRun<<1|1) // A receiver answers with no more bytes than it has had.
+	}
 	sealed := frame{t.flags, t.config.Stream, t.next, uint32(int64(t.now)), body, t.config.Limits.Open}.seal(t.config.Key)
 	if t.send(sealed, false); t.config.Lossy {
 		t.history[t.next%historyFrames] = sentFrame{bytes: sealed, sealedAt: t.now, sentAt: t.now}
-		t.repeat(t.next, t.now-t.sealedAt >= slowFrames)
+		t.repeat(t.next, slow)
 	}
 	t.next++
 	t.tokens = max(t.tokens-1, -blindRate)

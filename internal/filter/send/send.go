@@ -111,11 +111,7 @@ func (s *Sender) attend(quit <-chan struct{}) {
 			}
 		}
 		s.mu.Lock()
-		now := s.now()
-		if now >= s.transmitter.WaitEnds() && s.transmitter.Ready() {
-			s.line.Release()
-		}
-		s.transmitter.Advance(now)
+		s.line.Advance(s.now())
 		unread = append(unread[:0], s.transmitter.Reply(unread)...)
 		s.flush()
 		s.mu.Unlock()
