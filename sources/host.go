@@ -37,6 +37,7 @@ type sender struct {
 	from        netip.AddrPort
 	first, last time.Time     // on this port
 	pause       time.Duration // the longest of late between datagrams
+	announced   time.Duration // the longest that it has said it may pause
 	hops        int
 	former      []formerPort
 	returns     int // how often the present port was a former one
@@ -125,7 +126,7 @@ func (h *host) predecessor(began, now time.Time) (best *sender, sure bool) {
 }
 
 func (s *sender) patience() time.Duration {
-	return min(max(s.pause*5/2, leastPatience), mostPatience)
+	return max(min(s.pause*5/2, mostPatience), s.announced+leastPatience)
 }
 
 // move reports whether the change of port is a restart, with a gap.

@@ -134,6 +134,18 @@ func (u *udpSource) settle(force bool) bool {
 	return u.senders.settle(time.Now(), force)
 }
 
+// Expect says that a peer may pause for so long and still be there, so that a new
+// port on its host is not taken for it meanwhile. Only UDP needs to be told.
+func (s *Source) Expect(peer string, pause time.Duration) {
+	if u, ok := s.transport.(*udpSource); ok {
+		u.mu.Lock()
+		defer u.mu.Unlock()
+		if sender := u.senders.byName[peer]; sender != nil {
+			sender.announced = max(0, pause)
+		}
+	}
+}
+
 func (u *udpSource) reply(peer string, data []byte) error {
 	var to netip.AddrPort
 	u.mu.Lock()

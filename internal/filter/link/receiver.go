@@ -186,14 +186,15 @@ func (r *Receiver) Finish(dst *sample.Batch) {
 	}
 }
 
-// Lateness returns the most seconds for which a sender has said that it may keep a row back.
-func (r *Receiver) Lateness() (seconds float64) {
+// Promised returns the most seconds for which a sender that is still there has said
+// that it may be silent, and so may keep a row back.
+func (r *Receiver) Promised() (silence, lateness float64) {
 	for _, s := range r.state.Streams {
-		if !r.config.Backlog && !s.isUnreachable(r.state.Now) {
-			seconds = max(seconds, s.lateness())
+		if !r.config.Backlog && !s.Ended && !s.isUnreachable(r.state.Now) {
+			silence, lateness = max(silence, s.Heartbeat), max(lateness, s.lateness())
 		}
 	}
-	return seconds
+	return silence, lateness
 }
 
 // TakeReplies returns the frames to send back, if the source can answer.

@@ -58,7 +58,7 @@ func (s *stream) isUnreachable(now float64) bool {
 // with a reading, so the last interval of a silence holds no row back.
 func (s *stream) lateness() float64 {
 	d := s.Decoder
-	if d == nil || s.Ended {
+	if d == nil {
 		return 0
 	} else if d.Clock == sample.NoClock || len(d.Schedule.Layouts) == 0 {
 		return s.Heartbeat

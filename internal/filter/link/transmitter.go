@@ -104,6 +104,9 @@ func (t *Transmitter) Hold() { t.heldAt = min(t.heldAt, t.now) }
 // WaitEnds returns the time at which held rows have waited as long as their delay
 // usually takes, or at which a heartbeat that the user set would go without them.
 func (t *Transmitter) WaitEnds() float64 {
+	if !t.epoch.begun {
+		return t.heldAt + shortestWait // A receiver cannot wait for a sender that it has not heard of.
+	}
 	end := t.heldAt + t.cadence.wait()
 	if t.cadence.given > 0 && !math.IsInf(end, 1) {
 		return min(end, t.sealedAt+t.cadence.given)

@@ -29,6 +29,8 @@ type feed struct {
 	rows []input
 	// followed leaves a file open once its backlog is read.
 	followed bool
+	// announced is the lateness that its sender has told of.
+	announced float64
 }
 
 // world is a signal that channel 0 sees at once and every other after a lag.
@@ -310,6 +312,7 @@ func (r *rig) run(feeds []feed) *rig {
 			if len(f.rows) > 0 && onDisk(f.rows[0]) && r.err == nil {
 				r.tb.Fatalf("stream %d is never wanted", i)
 			}
+			r.timeline.Expect(i, f.announced)
 			for take(i, func(row input) bool { return !(row.Arrival > r.now) }) {
 			}
 		}

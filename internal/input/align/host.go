@@ -35,6 +35,8 @@ type hostMap struct {
 	Own, Host float64
 	Tied      bool
 	bounds    []float64
+	// batched says that the sender keeps rows back on purpose.
+	batched bool
 }
 
 // place puts rows on the timeline, and returns them.
@@ -100,11 +102,11 @@ func (h *hostMap) retime(rows []row, m moment, l line, t *traits, arrivals *cade
 		pull = 2 * burstSeconds
 	}
 	h.bounds = slices.Grow(h.bounds[:0], len(rows))[:len(rows)]
-	bound, own := math.Inf(1), 0.0
+	bound, own, rate := math.Inf(1), 0.0, h.leastRate(&rows[len(rows)-1], unit)
 	for i := len(rows) - 1; i >= 0; i-- {
 		r := &rows[i]
 		if !r.Lost {
-			bound -= (own - r.Time) * unit * (1 - maxDrift)
+			bound -= (own - r.Time) * unit * rate
 			if own = r.Time; known(r.Arrival) {
 				bound = max(min(bound, r.Arrival), r.Arrival-pull)
 			}

@@ -177,6 +177,8 @@ func (s *stream) realTime(rows []row, resolution float64) bool {
 		return false
 	}
 	slices.Sort(delays)
-	s.Host.Skew = quantile(delays, 0.25)
-	return quantile(delays, 0.75)-s.Host.Skew <= 1+resolution
+	if s.Host.Skew = quantile(delays, 0.25); s.expected > 0 {
+		s.Host.Skew = delays[0] // Only the last row of a batch is prompt.
+	}
+	return quantile(delays, 0.75)-s.Host.Skew <= 1+resolution+s.expected
 }

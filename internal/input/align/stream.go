@@ -67,6 +67,8 @@ type stream struct {
 	// it began to await the stream's live rows, and NaN before the pulse that tells.
 	listening float64
 	suspended bool
+	// expected is the lateness that its sender has announced.
+	expected float64
 }
 
 // moment is what a stream needs to know of the world to move its rows on.

@@ -1,6 +1,24 @@
 package ingest
 
-import "github.com/lagtop/lagtop/internal/filter/bank"
+import (
+	"time"
+
+	"github.com/lagtop/lagtop/internal/filter/bank"
+)
+
+// expecter is a transport that tells its senders apart by their pauses.
+type expecter interface {
+	Expect(peer string, pause time.Duration)
+}
+
+// passOnSilence keeps a quiet sender's name from going to the next one on its host.
+func (s *stream) passOnSilence(frames frameReader) {
+	silence, _ := frames.Promised()
+	if transport, ok := s.source.transport.(expecter); ok && silence != s.silence {
+		s.silence = silence
+		transport.Expect(s.peer, time.Duration(silence)*time.Second)
+	}
+}
 
 // askSenders has each link ask for the δ that the analysis gives its channels.
 func (r *relay) askSenders(c bank.Config) {
@@ -21,7 +39,7 @@ func (r *relay) askSenders(c bank.Config) {
 func (r *relay) awaitSenders() {
 	for _, s := range r.streams[:r.feed.Streams()] {
 		if frames, isLink := s.reader.(frameReader); isLink {
-			lateness := frames.Lateness()
+			_, lateness := frames.Promised()
 			if s.mostLateness = max(s.mostLateness, lateness); r.replaying() {
 				lateness = s.mostLateness
 			}

@@ -22,8 +22,9 @@ type stream struct {
 	// interrupted says that data was lost before the next chunk, and resumed that
 	// earlier rows went to a lagtop that has since been restarted.
 	interrupted, resumed bool
-	// mostLateness is the longest for which a link's sender has said that it may keep rows back.
-	mostLateness float64
+	// A link's sender has said that it may be silent for so many seconds, and at
+	// some time that it may keep rows back for so many.
+	silence, mostLateness float64
 }
 
 func (s *stream) description() feed.Stream {
@@ -139,6 +140,7 @@ func (s *stream) tendLink(arrival float64) error {
 			return err
 		}
 	}
+	s.passOnSilence(frames)
 	for _, reply := range frames.TakeReplies() {
 		if s.source.transport != nil {
 			_ = s.source.transport.Reply(s.peer, reply) // The link asks again, then gives up.
