@@ -1,5 +1,18 @@
-// Command dkfexamples prints the tables of docs/dkf.md: the paper's three
-// examples or, given recordings, the auto model against a deadband on each.
+// Command dkfexamples repeats the paper's three examples on generated signals or,
+// given recordings, prints the table of docs/dkf.md. For the examples, a cell is
+// the share of readings sent, with the mean error in brackets.
+//
+// The manual's table is from these public recordings, which are not part of the
+// project: Air Quality (S. De Vito et al., ENEA; UCI); series J and M (Box and
+// Jenkins); hourly load, West region (PJM Interconnection); Arduino currents
+// (aruiz26/sbel-arduino); a weather station (C. Druee, R package readmet); a
+// LabVIEW sample (LADISK, ladisk/lvm_read); request counts (Numenta Anomaly
+// Benchmark); Occupancy Detection (L. Candanedo and V. Feldheim; UCI); recruitment
+// and the Southern Oscillation Index (R. Mendelssohn, NOAA; R package astsa); an
+// oscilloscope trace (S. Prahl, RigolWFM); the Aude at Carcassonne and Ventenac
+// (Hub'Eau, collected by Kalisio); cruise NBP1406 (US Antarctic Program; OpenRVDAS);
+// daily sunspots (WDC-SILSO, Royal Observatory of Belgium); and the Temperature
+// Control Lab (J. Hedengren, APMonitor).
 package main
 
 import (
