@@ -171,6 +171,16 @@ func TestDeltaOfALinkIsTheSenders(t *testing.T) {
 	s.shows("The sender sets δ", "12 provisional")
 }
 
+func TestDeltaOfALinkIsAskedForWithinItsLimits(t *testing.T) {
+	s := start(t, rigWith(func(snap *view.Snapshot) {
+		filter := snap.Channels[0].DKF
+		filter.Received, filter.Limits.Open, filter.Limits.Max, filter.Delta, filter.Asked, filter.IsAsked = true, true, 3, 0.5, 1, true
+	}), 120, 40, Options{})
+	s.press("3 ++")
+	s.sent(view.Command{Action: view.SetDelta, Value: 2}, view.Command{Action: view.SetDelta, Value: 3})
+	s.shows("asking 1", "the sender's limit", "from 0 to 3")
+}
+
 func TestResetAsksFirst(t *testing.T) {
 	s := startRig(t)
 	s.press("r n r enter")

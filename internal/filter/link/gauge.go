@@ -35,6 +35,7 @@ func (g Gauge) State() GaugeState { return GaugeState{g.traffic, g.cadence.pace,
 // Resume has a new gauge carry on from an earlier one.
 func (g Gauge) Resume(s GaugeState) {
 	g.traffic, g.cadence.pace, g.now, g.heldAt, g.sealedAt = s.Traffic, s.Pace, s.Now, s.HeldAt, s.Now
+	g.roundAt = s.Pace.At
 }
 
 // Pass moves on to a time, through all that falls due before it. It calls

@@ -61,7 +61,8 @@ type Transmitter struct {
 	urgent   bool
 	sealedAt float64
 	// heldAt is when the caller began to hold rows, and infinite while it holds none.
-	heldAt float64
+	heldAt  float64
+	roundAt float64
 	// granted is the sequence number of the last reply that set a δ.
 	granted uint64
 	tokens  float64
@@ -96,18 +97,21 @@ func (t *Transmitter) Round(at float64) {
 		at = t.now
 	}
 	t.cadence.pace.note(at)
+	t.roundAt = t.now
 }
 
 // Hold says that the caller has begun to hold rows. It must begin them by WaitEnds.
 func (t *Transmitter) Hold() { t.heldAt = min(t.heldAt, t.now) }
 
-// WaitEnds returns the time at which held rows have waited as long as their delay
-// usually takes, or at which a heartbeat that the user set would go without them.
+// WaitEnds returns the time at which held rows of a source that has stalled have
+// waited as long as their delay usually takes, or at which a heartbeat that the
+// user set would go without them.
 func (t *Transmitter) WaitEnds() float64 {
-	if !t.epoch.begun {
+	if t.traffic.Samples == 0 {
 		return t.heldAt + shortestWait // A receiver cannot wait for a sender that it has not heard of.
 	}
-	end := t.heldAt + t.cadence.wait()
+	// While rounds come, their count ends the wait, with a row that is fresh.
+	end := max(t.heldAt+t.cadence.wait(), t.roundAt+max(shortestWait, 2*t.cadence.pace.Seconds))
 	if t.cadence.given > 0 && !math.IsInf(end, 1) {
 		return min(end, t.sealedAt+t.cadence.given)
 	}

@@ -141,6 +141,10 @@ func (s *Sender) Add(b *sample.Batch, channels []sample.Channel, base sample.Tim
 		s.line.Write(b, i, b.Rows[i].Arrival)
 		s.flush()
 	}
+	if s.config.Filter.Delay > 0 { // A receiver times a whole wait's rows by when they come.
+		s.line.Advance(s.now())
+		s.flush()
+	}
 	return s.err
 }
 

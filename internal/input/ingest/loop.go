@@ -168,9 +168,6 @@ func (p *Pipeline) beat(now time.Time) error {
 }
 
 func (p *Pipeline) pulse(now float64) error {
-	if _, analyses := p.sink.(Analyst); analyses { // The --delta of a relay is for what it sends.
-		p.relay.askSenders(p.config.Analysis.DKF)
-	}
 	for _, src := range p.sources.all {
 		if src.ended {
 			continue

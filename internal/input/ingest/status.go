@@ -74,6 +74,9 @@ func (p *Pipeline) publish(force bool) {
 	status.CatchingUp = p.present.catchingUp
 	status.HasFiles = p.sources.any(func(s *source) bool { return s.rereadable })
 	status.Progress = p.progress(status.Sources)
+	if _, analyses := p.sink.(Analyst); analyses { // The --delta of a relay is for what it sends.
+		p.relay.askSenders(p.config.Analysis.DKF)
+	}
 	p.relay.eachReceived(func(channel int, frames frameReader, own int) {
 		status.Received[channel] = bank.Received(frames.Receiver, own)
 	})
