@@ -1,15 +1,3 @@
-// Package dkf is the Dual Kalman Filter of Jain, Chang and Wang (SIGMOD 2004).
-//
-// A [Source] beside the sensor and a [Server] far away run the same predictor.
-// The source sends an update only when the prediction misses the reading by
-// more than δ, so every value that the server publishes is within δ of its
-// reading. The halves share nothing but updates, which must arrive whole and in
-// order, and they compute the same bits on every processor.
-//
-// A [Group] ties several sources into one vector reading. [VectorSource] and
-// [VectorServer] run a model given as matrices.
-//
-// No type here is safe for concurrent use.
 package dkf
 
 import (

@@ -39,6 +39,7 @@ func TestTheManualsExample(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	_, page, _ = bytes.Cut(page, []byte("This stream carries"))
 	var data []byte
 	for _, line := range regexp.MustCompile(`(?m)^((?:[0-9a-f]{2} )+) `).FindAllSubmatch(page, -1) {
 		if data, err = hex.AppendDecode(data, bytes.ReplaceAll(line[1], []byte(" "), nil)); err != nil {

@@ -1,6 +1,3 @@
-// Package link is the wire format of the Dual Kalman Filter and its recovery
-// from faults, as docs/format-link.md sets them out. It does no I/O and is told
-// the time, in Unix seconds.
 package link
 
 import (
