@@ -10,9 +10,9 @@ type bench struct {
 	series []*kernel.Series
 	// leaders holds each channel, and followers each group, as the kernel reads them.
 	leaders, followers [][]float32
-	// With many channels these take their place: following by channel, and leading by worker.
+	// With many channels, a spectrum of each and a desk for each worker take their place.
 	following []kernel.Spectrum
-	leading   [][leadsAtOnce]kernel.Spectrum
+	desks     []*desk
 	// terms is indexed by channel, then by marginAt with a width in sets of lanes.
 	terms [][]kernel.Terms
 	// keepers holds, for each class, the channel whose gaps stand for it.

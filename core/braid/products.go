@@ -34,26 +34,34 @@ func (b *bench) addDirectly(l *level, s *sums, block kernel.Span, workers int) {
 // spectra stay in the processor's second cache meanwhile.
 const leadsAtOnce = 8 * kernel.Leaders
 
+// desk is one worker's scratch space for addByFrequency.
+type desk struct {
+	tiles   kernel.Tiles
+	leading [leadsAtOnce]kernel.Spectrum
+}
+
 // addByFrequency is addDirectly for many channels. A lead is one leader at one
 // set of lags, and they are numbered in that order.
 func (b *bench) addByFrequency(l *level, s *sums, block kernel.Span, workers int) {
 	channels, sets := len(s.Class), l.sets()
-	b.leading, b.following = grown(b.leading, workers), grown(b.following, channels)
+	b.desks, b.following = grown(b.desks, workers), grown(b.following, channels)
 	parallel.Do(workers, channels, func(_, c int) { b.following[c] = b.series[c].Following(b.following[c], block) })
 	parallel.Do(workers, (channels*sets+leadsAtOnce-1)/leadsAtOnce, func(worker, job int) {
 		first := job * leadsAtOnce
-		spectra := b.leading[worker][:min(leadsAtOnce, channels*sets-first)]
+		if b.desks[worker] == nil {
+			b.desks[worker] = new(desk)
+		}
+		tiles, spectra := &b.desks[worker].tiles, b.desks[worker].leading[:min(leadsAtOnce, channels*sets-first)]
 		for i := range spectra {
 			spectra[i] = b.series[(first+i)/sets].Leading(spectra[i], block, l.first+int64((first+i)%sets*kernel.Lanes))
 		}
-		var tiles [kernel.Leaders]kernel.Tile
 		for g := range groupsOf(channels) {
 			for at := 0; at < len(spectra); at += kernel.Leaders {
 				leads, co := chunk(spectra, at, kernel.Leaders), s.Co[g][coAt((first+at)/sets, 0, l.width):]
-				kernel.MultiplySpectra(&tiles, leads, chunk(b.following, g*kernel.Rows, kernel.Rows), co)
+				tiles.Multiply(leads, chunk(b.following, g*kernel.Rows, kernel.Rows), co)
 				for i := range leads {
 					if lead := first + at + i; b.series[lead/sets].Len() > 0 {
-						b.fold(l, s, &tiles[i], lead/sets, g, lead%sets)
+						b.fold(l, s, &tiles.Of[i], lead/sets, g, lead%sets)
 					}
 				}
 			}

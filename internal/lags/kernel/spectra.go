@@ -20,7 +20,7 @@ const (
 	// A leader's segments overlap, so that each covers a follower's at every lag.
 	leaderCells   = segmentSize
 	followerCells = leaderCells - (Lanes - 1)
-	// Leaders is how many MultiplySpectra takes at once. They stay in the nearest cache.
+	// Leaders is how many Tiles.Multiply takes at once. They stay in the nearest cache.
 	Leaders = 4
 )
 
@@ -54,7 +54,7 @@ var theTransforms = sync.OnceValue(func() *transforms {
 	return all
 })
 
-// SpectraPay reports whether MultiplySpectra is the quicker way to match that
+// SpectraPay reports whether Tiles.Multiply is the quicker way to match that
 // many series with each other. On arm64 only Tile.Multiply has a vector form.
 func SpectraPay(series int) bool { return series >= 24 && runtime.GOARCH != "arm64" }
 
@@ -92,25 +92,30 @@ func (s *Series) transform(dst Spectrum, span Span, cells int) Spectrum {
 	return dst
 }
 
-// MultiplySpectra sets each tile as Tile.Multiply would for that leader. There
+// Tiles holds a tile for each of some leaders. It is large, and meant to be reused.
+type Tiles struct {
+	Of      [Leaders]Tile
+	crossed [Leaders][Rows * segmentSize]float32
+}
+
+// Multiply sets each tile as Tile.Multiply would for that leader. There
 // may be fewer leaders than Leaders, and fewer followers than Rows; what is left
 // over holds repeats. All must have been made for the same span. Meanwhile it
 // fetches into the cache the first of the sums that the tiles will be folded into.
-func MultiplySpectra(tiles *[Leaders]Tile, leaders, followers []Spectrum, sums []float64) {
-	var crossed [Leaders][Rows * segmentSize]float32
+func (t *Tiles) Multiply(leaders, followers []Spectrum, sums []float64) {
 	at := func(all []Spectrum, i int) Spectrum { return all[min(i, len(all)-1)][:len(leaders[0])] }
 	for f := 0; f < Rows; f += 2 {
 		for l := 0; l < len(leaders); l += 2 {
 			n := min(len(sums), 4*Lanes) // a processor drops a longer burst
 			Prefetch(sums[:n])
 			sums = sums[n:]
-			cross((*twoSegments)(crossed[l][f*segmentSize:]), (*twoSegments)(crossed[l+1][f*segmentSize:]),
+			cross((*twoSegments)(t.crossed[l][f*segmentSize:]), (*twoSegments)(t.crossed[l+1][f*segmentSize:]),
 				at(leaders, l), at(leaders, l+1), at(followers, f), at(followers, f+1))
 		}
 	}
 	inverse := theTransforms().inverse[:]
 	for l := range leaders {
-		project(&tiles[l], crossed[l][:], segmentSize, inverse)
+		project(&t.Of[l], t.crossed[l][:], segmentSize, inverse)
 	}
 }
 

@@ -32,8 +32,8 @@ func TestSpectraGiveTheProducts(t *testing.T) {
 		for f := range ys {
 			following[f] = ys[f].Following(following[f], span)
 		}
-		var tiles [Leaders]Tile
-		MultiplySpectra(&tiles, leading[:len(xs)], following[:len(ys)], nil)
+		tiles := new(Tiles)
+		tiles.Multiply(leading[:len(xs)], following[:len(ys)], nil)
 		for l := range xs {
 			for f := range ys {
 				for k := range int64(Lanes) {
@@ -42,7 +42,7 @@ func TestSpectraGiveTheProducts(t *testing.T) {
 					for i, y := range ys[f].Spread(nil, span) {
 						want += float64(x[i]) * float64(y)
 					}
-					if got := float64(tiles[l][f][Lanes-1-k]); !(math.Abs(got-want) <= 1e-6*math.Sqrt(xs[l].Total().Squares*ys[f].Total().Squares)) {
+					if got := float64(tiles.Of[l][f][Lanes-1-k]); !(math.Abs(got-want) <= 1e-6*math.Sqrt(xs[l].Total().Squares*ys[f].Total().Squares)) {
 						t.Fatalf("trial %d, %d with %d at lag %d: got %v, want %v", trial, l, f, first+k, got, want)
 					}
 				}
@@ -63,9 +63,9 @@ func BenchmarkSpectra(b *testing.B) {
 		}
 	})
 	b.Run("multiply", func(b *testing.B) {
-		var tiles [Leaders]Tile
+		tiles := new(Tiles)
 		for b.Loop() {
-			MultiplySpectra(&tiles, spectra[:Leaders], spectra[Leaders:], nil)
+			tiles.Multiply(spectra[:Leaders], spectra[Leaders:], nil)
 		}
 		b.ReportMetric(float64(b.N)*Leaders*Rows*Lanes*float64(span.Len())/float64(b.Elapsed()), "direct-GMAC/s")
 	})
