@@ -87,17 +87,24 @@ func (m *changeMatch) roughZ(c clue) float64 {
 	if overlap < fewestCells {
 		return 0
 	}
-	density := x.changes.Total().Squares / float64(x.changes.Len()) * y.changes.Total().Squares / float64(y.changes.Len())
-	z := math.Abs(c.sum) / math.Sqrt(overlap*density)
+	z := math.Abs(c.sum) / math.Sqrt(overlap*density(&x.changes, &y.changes))
 	if z < 2 { // spare the cost of the inflation, which could only lower it
 		return z
 	}
 	return z / math.Sqrt(m.inflation(c.level))
 }
 
+// density is the variance of one product of two series, were they unrelated.
+func density(x, y *kernel.Series) float64 {
+	return x.Total().Squares / float64(x.Len()) * y.Total().Squares / float64(y.Len())
+}
+
+// leastZ is the rough score below which a clue is not weighed.
+const leastZ = 3
+
 // test weighs a clue, unless a rough look already rules it out.
 func (m *changeMatch) test(c clue) (hit, bool) {
-	if z := m.roughZ(c); z < 3 || m.noise.explains(c) || z*z/2+math.Log(1.25*z) < m.barAt(c) {
+	if z := m.roughZ(c); z < leastZ || m.noise.explains(c) || z*z/2+math.Log(1.25*z) < m.barAt(c) {
 		return hit{}, false
 	}
 	h := m.weigh(c, kernel.Always())

@@ -129,8 +129,12 @@ func (r *round) finestWhole() int {
 	return level
 }
 
+func (r *round) members(group int) []*profile {
+	return r.profiles[group*kernel.Rows : min((group+1)*kernel.Rows, len(r.profiles))]
+}
+
 func (r *round) group(g int) {
-	members := r.profiles[g*kernel.Rows : min((g+1)*kernel.Rows, len(r.profiles))]
+	members := r.members(g)
 	r.groups[g] = make([][]float32, r.levels)
 	rows := make([][]float32, len(members))
 	for level := range r.levels {
