@@ -44,7 +44,7 @@ func (r *reportCommand) print(m view.Monitor, s *view.Snapshot, all bool) error 
 		return page.Write(os.Stdout, m, s, page.Origin{Command: commandLine(os.Args[1:]), Version: currentVersion(), Made: time.Now(), Served: served})
 	} else if r.curve == "" {
 		shown := *s
-		if r.format != "csv" && r.format != "dot" {
+		if r.format == "table" || r.format == "json" {
 			shown = *withChoices(m, s)
 		}
 		shown.Settings.All = s.Settings.All || all

@@ -52,13 +52,14 @@ func (p pair) lag() (ticks int64, verdict finding.Verdict) {
 	grid := align.NewGrid(p.base, engine)
 	grid.Add(p.rows, p.channels)
 	grid.Flush()
-	for _, f := range engine.Findings(finding.Query{Spacing: grid.Spacings()}) {
-		if f.Leader != 0 {
-			f.Lag = -f.Lag
-		}
-		return f.Lag, f.Verdict
+	switch found := engine.Findings(finding.Query{Spacing: grid.Spacings()}); {
+	case len(found) == 0:
+		return 0, finding.None
+	case found[0].Leader == 0:
+		return found[0].Lag, found[0].Verdict
+	default:
+		return -found[0].Lag, found[0].Verdict
 	}
-	return 0, finding.None
 }
 
 // worstShift overwrites the pairs' samples of the channel on trial.

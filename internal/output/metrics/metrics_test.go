@@ -12,6 +12,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/lagtop/lagtop/internal/filter/link"
 	"github.com/lagtop/lagtop/internal/lags/finding"
 	"github.com/lagtop/lagtop/internal/sample"
 	"github.com/lagtop/lagtop/internal/view"
@@ -19,9 +20,10 @@ import (
 
 func TestScrape(t *testing.T) {
 	s := &view.Snapshot{
-		Timebase: sample.Timebase{Seconds: 0.1},
-		Sources:  []view.Source{{Name: "rig", State: view.Retrying, Dropped: 3}},
-		Channels: []view.Channel{{Name: "in\"let\n\xff", DKF: &view.Suppression{Samples: 4, Sent: 1}}},
+		Timebase:  sample.Timebase{Seconds: 0.1},
+		Sources:   []view.Source{{Name: "rig", State: view.Retrying, Dropped: 3, Link: "up", Traffic: link.Traffic{Packets: 5, Bytes: 90}}},
+		Simulated: &link.Traffic{Packets: 7, Bytes: 130},
+		Channels:  []view.Channel{{Name: "in\"let\n\xff", DKF: &view.Suppression{Samples: 4, Sent: 1}}},
 	}
 	for i := range maxPairs + 50 {
 		s.Channels = append(s.Channels, view.Channel{Name: fmt.Sprint("c", i)})
@@ -38,6 +40,8 @@ func TestScrape(t *testing.T) {
 		`lagtop_gain{follower="c1",leader="in\"let\\n\\xff"} -0.5`, `lagtop_dead_time_seconds{follower="c1",leader="in\"let\\n\\xff"} 8`,
 		`lagtop_time_constant_ticks{follower="c1",leader="in\"let\\n\\xff"} 600`,
 		`lagtop_source_up{source="rig"} 0`, `lagtop_source_dropped_total{source="rig"} 3`,
+		`lagtop_dkf_packets_total{source="rig"} 5`, `lagtop_dkf_bytes_total{source="rig"} 90`,
+		`lagtop_dkf_simulated_packets_total 7`, `lagtop_dkf_simulated_bytes_total 130`,
 	} {
 		if !strings.Contains(body, want+"\n") {
 			t.Errorf("no line %s", want)
