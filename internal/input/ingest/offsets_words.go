@@ -55,7 +55,10 @@ func lengthOf(length float64, counted bool) string {
 }
 
 func explainRefusal(err error, counted bool) error {
-	const byHand = "if you know the offset, give it, as in offset=-1.5s"
+	byHand := "if you know the offset, give it, as in offset=-1.5s"
+	if counted {
+		byHand = "if you know the offset in rows, give it, as in offset=-120"
+	}
 	switch r, ok := errors.AsType[*offset.Refusal](err); {
 	case !ok:
 		return err

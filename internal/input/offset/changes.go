@@ -47,11 +47,10 @@ func usualSize(parts ...[]float64) float64 {
 // tame scales changes, and draws in the large ones so that no wild value decides.
 // An unknown one stays NaN.
 func tame(changes []float64, size float64) {
+	const limit = 3 // times the usual size
 	for i, v := range changes {
-		v /= 2 * size
-		if changes[i] = v / math.Sqrt(math.Sqrt(1+v*v)); math.Abs(v) > 100 {
-			changes[i] = v / math.Abs(v) * 10
-		}
+		v = max(-1e6, min(1e6, v/(limit*size)))
+		changes[i] = v / math.Sqrt(1+v*v)
 	}
 }
 

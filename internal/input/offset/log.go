@@ -71,6 +71,8 @@ type trace struct {
 	started   bool
 	moves     bool
 	intervals []float64
+	// stored is the value before the latest, and stride the usual size of a change.
+	stored, stride float64
 	// pace is the usual time between samples, and reach the longest that is no gap.
 	pace, reach float64
 }
@@ -87,11 +89,31 @@ func (t *trace) add(time, value float64) {
 	if t.started && len(t.intervals) < paceSamples {
 		t.intervals = append(t.intervals, time-t.latest.Time)
 	}
+	if t.started {
+		t.store(value)
+	}
 	t.latest, t.started, t.moves = spool.Point{Time: time, Value: value}, true, t.moves || value != 0
-	t.series.Add(t.latest)
 }
 
+// store keeps the latest sample, once the next value is known. A lone wild one is drawn
+// in, and not dropped: averages would spread it, and yet it may be a flash that both saw.
+func (t *trace) store(next float64) {
+	const wild, memory = 10, 64
+	p, low, high := t.latest, min(t.stored, next), max(t.stored, next)
+	if reach := wild * t.stride; reach > 0 && len(t.intervals) > 8 {
+		p.Value = max(low-reach, min(high+reach, p.Value))
+	}
+	step := min(math.Abs(p.Value-t.stored), high-low)
+	t.stored, t.stride = p.Value, t.stride+(step-t.stride)/float64(min(len(t.intervals), memory))
+	t.series.Add(p)
+}
+
+// settle ends the trace, the first time that it is called.
 func (t *trace) settle() {
+	if t.pace > 0 {
+		return
+	}
+	t.series.Add(t.latest)
 	slices.Sort(t.intervals)
 	n := len(t.intervals)
 	if t.pace, t.reach = t.intervals[n/2], gapPaces*t.intervals[n*9/10]; t.Held {

@@ -24,6 +24,7 @@ type logger struct {
 	zero, drift          float64 // the clock reads zero at from
 	noise, gain          float64
 	gaps, jitter, jumpAt float64
+	wild                 float64 // the share of readings
 }
 
 func (g logger) record(t *testing.T, rng *rand.Rand, signals ...[]float64) *Log {
@@ -45,6 +46,9 @@ func (g logger) record(t *testing.T, rng *rand.Rand, signals ...[]float64) *Log 
 		i, share := math.Modf(at * fine)
 		for c, s := range signals {
 			b.Add(int32(c), g.gain*(s[int(i)]*(1-share)+s[int(i)+1]*share)+g.noise*rng.NormFloat64())
+		}
+		if g.wild > 0 && rng.Float64() < g.wild {
+			b.Values[len(b.Values)-1] = 1e6
 		}
 		stamp := g.zero + (at-g.from)*(1+g.drift)
 		if g.jumpAt > 0 && at > g.jumpAt {
@@ -110,6 +114,7 @@ func TestIntervalsHoldTheTruth(t *testing.T) {
 		{"shaken once", shaken, 4000, logger{pace: 1, noise: 0.05, gain: 1}},
 		{"slower, with jitter", smooth, 6000, logger{pace: 3.7, noise: 0.1, gain: 1, jitter: 0.5}},
 		{"gaps", rough, 4000, logger{pace: 1, noise: 0.1, gain: 1, gaps: 0.3}},
+		{"wild values", rough, 1000, logger{pace: 1, noise: 0.3, gain: 1, wild: 0.005}},
 		{"300 ppm fast", rough, 12000, logger{pace: 1, noise: 0.3, gain: 1, drift: 300e-6}},
 		{"0.4% slow", smooth, 8000, logger{pace: 1, noise: 0.1, gain: 1, drift: -4e-3}},
 	} {
