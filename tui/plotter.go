@@ -202,7 +202,7 @@ func (w *plotter) drawAxis(c canvas.Canvas, axis timeAxis) {
 	if w.pin.held {
 		part(w.pin.from, w.pin.until).Fill("=", caution)
 	}
-	if from, until := w.snap.analysed(); !math.IsInf(from, 0) && from <= until && !(w.pin.held && w.pin.alone()) {
+	if from, until := w.snap.analysed(); !math.IsInf(from, 0) && from <= until && !w.pin.alone() {
 		part(from, until).Fill("━", accent)
 	}
 	if from, until, ok := w.time.selection(); ok {

@@ -43,8 +43,8 @@ func (p *pin) hold(from, until float64, asked bool) {
 
 func (p *pin) release() { *p = pin{snap: p.snap} }
 
-// alone says that there is nothing yet to compare it with.
-func (p *pin) alone() bool { return p.awaited || p.scope == p.snap.scopeValues() }
+// alone says that a stretch is pinned, with nothing yet to compare it with.
+func (p *pin) alone() bool { return p.held && (p.awaited || p.scope == p.snap.scopeValues()) }
 
 // update keeps the pinned findings fresh for as long as their stretch is the one analysed.
 func (p *pin) update() {
@@ -149,7 +149,7 @@ func (w *plotter) drawPinned(c canvas.Canvas) {
 func (w *plotter) pinKeys() []binding {
 	from, until, selecting := w.time.selection()
 	selecting = selecting && from < until
-	pinnable := selecting || w.snap.Past.Stretched && w.snap.Ticks > 0 && !(w.pin.held && w.pin.alone())
+	pinnable := selecting || w.snap.Past.Stretched && w.snap.Ticks > 0 && !w.pin.alone()
 	return []binding{
 		bind(signalsGroup, "P", "pin a stretch, or unpin", func() {
 			switch {

@@ -116,7 +116,10 @@ func jackknife(pulls, stiffs []moments, stiff moments, tilts bool) (shiftDoubt, 
 			slope = math.Inf(1)
 		}
 		squares[0], squares[1] = squares[0]+shift*shift, squares[1]+slope*slope
-		weights[0], weights[1] = weights[0]+math.Pow(stiffs[k][0]/stiff[0], 2), weights[1]+math.Pow(stiffs[k][2]/stiff[2], 2)
+		for i := range weights {
+			share := stiffs[k][2*i] / stiff[2*i]
+			weights[i] += share * share
+		}
 	}
 	doubt := func(i int) float64 {
 		freedom := 1/weights[i] - 1
