@@ -133,7 +133,7 @@ func refine(v *valueMatch, o *outline, from peak, moves int) (peak, bool) {
 		if ok && best.cells > 0 && !v.whole(level) {
 			// A shorter history may not hold the peak, or enough of a slow one.
 			expected := sign * best.r * v.kept(level) / max(v.kept(best.level), 1e-9)
-			strong := sign*p.r > min(expected, 1)/2
+			strong := sign*p.r > min(expected, 1)/2 || v.sharpens(best, p)
 			if strong && p.rising && best == from && !v.whole(from.level) {
 				// The nominee was a ripple on the side of a broad peak.
 				return refine(v, o, peak{lag: from.lag, level: v.finestWhole(), r: from.r}, moves)

@@ -68,7 +68,7 @@ func newRound(e *Engine, q Query, channels []int, selection screen.Selection) *r
 	r.allowance, r.glimpses = allowanceFor(past.Channels(), r.span.Len()), make([]glimpse, past.Channels()*r.levels)
 	if e.screen != nil {
 		r.sieve = newSieve(e.screen.Histories, selection, e.config.profilesAtHand())
-		r.allowance, r.strips = allowanceFor(screenedLike, r.span.Len()), r.sieve.strips()
+		r.allowance, r.strips = allowanceFor(min(past.Channels(), mostAllowedFor), r.span.Len()), r.sieve.strips()
 		return r
 	}
 	r.view, r.groups = e.set.View(), make([][][]float32, (len(channels)+kernel.Rows-1)/kernel.Rows)

@@ -10,8 +10,9 @@ import (
 	"github.com/lagtop/lagtop/internal/parallel"
 )
 
-// screenedLike is the number of channels whose effort a screened pair gets.
-const screenedLike = 512
+// A screened pair gets the effort of one among screenedLike channels, and a round's
+// allowance for responses grows no further than for mostAllowedFor.
+const screenedLike, mostAllowedFor = 512, 2048
 
 // Screening says how much of the pairs a round has judged, when that is not all.
 type Screening struct {

@@ -38,8 +38,8 @@ func confirmedOf(findings []Finding) []Finding {
 }
 
 func TestScreeningConfirmsWhatWasPlantedAndNoMore(t *testing.T) {
-	lags := []int{1, 2, 33, 40, 127, 150, 333, 600}
-	e, round := newEngine(t, cramped(), multitude(1, 100, 7000, lags...)...), NewSweep()
+	lags := []int{1, 2, 33, 40, 127, 150, 333, 600, 713}
+	e, round := newEngine(t, cramped(), multitude(1, 100, 9000, lags...)...), NewSweep()
 	findings, _ := round.Step(e, Query{}, never)
 	confirmed := confirmedOf(findings)
 	if s := round.Screening; s == nil || s.Pairs != 4950 || s.Candidates > 100 || len(confirmed) != len(lags) {

@@ -95,11 +95,17 @@ func (sc *scanner) scanCandidates(r *round, s strip) {
 	}
 }
 
-// scanPair appends a candidate's clues: that of its sketches, which reach further, and
-// the best within reach on every level.
+// scanPair appends a candidate's clues: those round the lag of its sketches, which reach
+// further, and the best within reach on every level.
 func scanPair(clues []clue, pr *pair) []clue {
-	if hint := pr.sieve.Find(pr.first, pr.second); hint.Level < pr.levels && abs(hint.Lag>>hint.Level) >= pr.reach-2 {
-		if c := bestClue(pr, hint.Level, hint.Lag>>hint.Level-1, hint.Lag>>hint.Level+1); c.sum != 0 {
+	// A narrow peak shows best on whichever level has a cell nearest to its lag.
+	const finer = 4
+	hint := pr.sieve.Find(pr.first, pr.second)
+	for level := max(0, hint.Level-finer); level <= min(hint.Level+1, pr.levels-1); level++ {
+		cell, doubt := toCell(hint.Lag, level), max(1, toCell(1<<hint.Level, level))
+		if abs(cell)+doubt < pr.reach-1 {
+			break
+		} else if c := bestClue(pr, level, cell-doubt, cell+doubt); c.sum != 0 {
 			clues = append(clues, c)
 		}
 	}
@@ -124,4 +130,14 @@ func bestClue(pr *pair, level int, from, to int64) (best clue) {
 		}
 	}
 	return best
+}
+
+// sharpens reports whether a finer level shows a candidate's coarse peak to be a narrow
+// one between rough channels. Such a peak is no taller there, as a broad one would be,
+// and is half as tall if it falls between two cells. Screening meets this often, as its
+// sketches find long lags on coarse levels and its fine histories are short.
+func (pr *pair) sharpens(coarse, fine peak) bool {
+	const rough, plain = 0.5, 6
+	x, y := pr.layers(fine.level)
+	return pr.sieve != nil && min(x.rough, y.rough) > rough && fine.r/coarse.r > 0.35 && math.Abs(fine.r)*math.Sqrt(fine.cells) > plain
 }
