@@ -10,8 +10,10 @@ const (
 	queueBytes  = 16 << 20
 	queueChunks = 1 << 17
 	maxPeers    = 1024
+	// maxTopics is more, as a topic is often one channel and holds no socket.
+	maxTopics = 8192
 
-	tooManyTopics  = "more than 1024 topics; the rest are dropped, so narrow the wildcard"
+	tooManyTopics  = "more than 8192 topics; the rest are dropped, so narrow the wildcard"
 	tooManySenders = "more than 1024 senders; the rest are dropped"
 )
 
@@ -85,7 +87,7 @@ func (q *queue) admit(c *Chunk) bool {
 // peerOf counts the chunk as dropped, and gives nil, if there are too many peers.
 func (q *queue) peerOf(c *Chunk) *queuePeer {
 	peer := q.peers[c.Peer]
-	if peer == nil && len(q.peers) >= maxPeers {
+	if peer == nil && len(q.peers) >= maxTopics {
 		q.health.drop(linesIn(c))
 		q.health.warnForGood(tooManyTopics)
 	} else if peer == nil {

@@ -47,12 +47,12 @@ func TestFullQueueCountsLines(t *testing.T) {
 
 func TestTopicsAreBounded(t *testing.T) {
 	q := newQueue(newHealth(""))
-	for i := range maxPeers + 5 {
+	for i := range maxTopics + 5 {
 		q.push(Chunk{Peer: fmt.Sprint(i), Data: []byte("1"), Whole: true})
 	}
 	q.push(Chunk{Peer: "0", Data: []byte("2"), Whole: true})
 	equal(t, "an early topic", transcript(emptied(t, q), "0"), "1|2|")
 	status := q.health.status()
 	equal(t, "dropped", status.Dropped, 5)
-	equal(t, status.Problem, strings.Contains(status.Problem, fmt.Sprint(maxPeers, " topics")), true)
+	equal(t, status.Problem, strings.Contains(status.Problem, fmt.Sprint(maxTopics, " topics")), true)
 }

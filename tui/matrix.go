@@ -122,7 +122,7 @@ func (x *matrix) draw(b box, channels []int) {
 		}
 	}
 
-	var legend [][]canvas.Span
+	legend := groupLegend(x.chosen)
 	if len(rows) < n || len(columns) < n {
 		legend = append(legend, []canvas.Span{span(muted, fmt.Sprintf("rows %d-%d, columns %d-%d of %d", top+1, bottom, left+1, right, n))})
 	}

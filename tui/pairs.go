@@ -40,6 +40,7 @@ func (w *pairsPane) keys() []binding {
 		bind(pairsGroup, "e", "hide explained pairs", w.toggleExplained, "e").evenUnfocused().
 			hinted(paneHint, either(w.filter.hideExplained, "show all", either(w.anyExplained(), "hide *", ""))),
 		w.chosen.bestKey().hinted(paneHint, "best").when(w.chosen.pinned != nil),
+		groupKey(w.chosen),
 		w.filter.key().hinted(paneHint, "filter"),
 	})
 }
@@ -167,6 +168,7 @@ func (w *pairsPane) drawList(b box) {
 	if w.chosen.rank >= 0 && to-from < len(w.filter.ranked) {
 		legend = append(legend, []canvas.Span{span(muted, position(w.chosen.rank, len(w.filter.ranked)))})
 	}
+	legend = append(legend, groupLegend(w.chosen)...)
 	if slices.ContainsFunc(rows, tree.Explained) {
 		legend = append(legend, entry(plain, "*", "explained"))
 	}

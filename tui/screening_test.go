@@ -29,6 +29,9 @@ func TestTheMatrixOfThousandsHasOnlyChannelsWithFindings(t *testing.T) {
 	s.press("enter")
 	s.shows("2 confirmed, screened", "c9", "+4092 with no finding")
 	s.lacks("c2 ")
+	s.shows("group 1 of 2 (2 channels)")
+	s.press("}")
+	s.shows("group 2 of 2")
 	s.press("/ c 4 0 0 0 enter")
 	s.shows("c4000")
 

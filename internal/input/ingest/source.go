@@ -15,7 +15,7 @@ import (
 )
 
 // maxPeers bounds the senders or topics of one source.
-const maxPeers = 2048
+const maxPeers = 8192
 
 // Transport is where a source's bytes come from: a *sources.Source, or the demo.
 type Transport interface {

@@ -1,6 +1,11 @@
 package report
 
-import "github.com/lagtop/lagtop/internal/view"
+import (
+	"fmt"
+
+	"github.com/lagtop/lagtop/internal/text"
+	"github.com/lagtop/lagtop/internal/view"
+)
 
 type jsonScreening struct {
 	Pairs      int64    `json:"pairs"`
@@ -13,4 +18,12 @@ func screeningOf(s *view.Snapshot) *jsonScreening {
 		return nil
 	}
 	return &jsonScreening{s.Screening.Pairs, s.Screening.Candidates, namesOf(s, s.Screening.Crowded)}
+}
+
+func screeningLines(s *view.Snapshot) []string {
+	if s.Screening == nil {
+		return nil
+	}
+	judged := fmt.Sprintf("screened: %d of %s looked related and were judged", s.Screening.Candidates, text.Count(s.Screening.Pairs, "pair"))
+	return pack("", "; ", judged, "a weak or brief link, or one of a few steps, may be missed")
 }

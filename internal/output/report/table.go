@@ -66,10 +66,11 @@ func heading(s *view.Snapshot) []string {
 	if tick := s.Timebase.Seconds; tick > 0 {
 		extent += fmt.Sprintf(" of %s (%s)", text.Seconds(tick), text.Ticks(s.Ticks, tick))
 	}
+	dates := Dates(s)
 	if from, until := span(s); from != "" {
-		return pack("", ", ", extent, from+" to "+until)
+		dates = from + " to " + until
 	}
-	return pack("", ", ", extent, Dates(s))
+	return append(pack("", ", ", extent, dates), screeningLines(s)...)
 }
 
 // pack fills indented lines with clauses, which are already escaped.
