@@ -8,8 +8,9 @@ import (
 // rounds groups rows into passes of a sender's loop: a table's row is one, and
 // so is a line for each channel. A round ends when a channel recurs.
 type rounds struct {
-	Number int64
-	Seen   byChannel[int64] // the round in which each channel last appeared
+	Number   int64
+	Seen     byChannel[int64] // the round in which each channel last appeared
+	SeenFrom int32
 	// Leader has opened Streak rounds running. Once trusted it always opens
 	// one: else a single lost line would pair the wrong lines for good.
 	Leader int32
@@ -25,7 +26,7 @@ func (r *rounds) starts(channels []int32) bool {
 	kind, trusted := channels[0], r.Streak >= trustedStreak+r.Doubt
 	opens := r.Number == 0 || trusted && kind == r.Leader
 	for i := 0; !opens && i < len(channels); i++ {
-		opens = *r.Seen.at(channels[i]) == r.Number
+		opens = *r.Seen.from(&r.SeenFrom, channels[i]) == r.Number
 	}
 	if opens {
 		r.Number++
@@ -44,10 +45,11 @@ func (r *rounds) starts(channels []int32) bool {
 
 // see puts channels in the present round.
 func (r *rounds) see(channels []int32) {
-	seen, number := r.Seen, r.Number
+	seen, first, number := r.Seen, r.SeenFrom, r.Number
 	for i, c := range channels {
-		if uint(c) >= uint(len(seen)) {
-			r.Seen.at(slices.Max(channels))
+		if c -= first; uint(c) >= uint(len(seen)) {
+			r.Seen.from(&r.SeenFrom, slices.Min(channels))
+			r.Seen.from(&r.SeenFrom, slices.Max(channels))
 			r.see(channels[i:])
 			return
 		}

@@ -33,6 +33,7 @@ type haste struct {
 	First, End float64
 	Busiest    float64
 	Counts     byChannel[binCount]
+	CountsFrom int32
 
 	// The stretch of crowded bins, if Score is above 0. Rows and Earlier
 	// count the busiest channel's rows within it and before it.
@@ -79,7 +80,7 @@ func (h *haste) observe(b *sample.Batch, from int, p *pacing) {
 				return
 			}
 		}
-		if c := h.Counts.at(b.Channels[first]); c.Bin != h.Bin {
+		if c := h.Counts.from(&h.CountsFrom, b.Channels[first]); c.Bin != h.Bin {
 			*c = binCount{h.Bin, r.Time, 1}
 		} else if r.Time > c.Time {
 			if c.Time, c.Rows = r.Time, c.Rows+1; c.Rows > h.Busiest {

@@ -67,7 +67,7 @@ func (p *repairer) judge(r *row, m moment) bool {
 	if p.Started {
 		turn = day * math.Round(turn/day)
 		t += turn
-		kind := p.Kinds.at(p.queue.kind(r))
+		kind := p.Kinds.from(&p.KindsFrom, p.queue.kind(r))
 		trailing := t < p.Last && (!kind.Seen || t >= kind.Time) && t > p.First-absurdPaces*p.Pace
 		if t < p.Last && p.Repeating {
 			p.lose(r)

@@ -134,6 +134,17 @@ func (t *byChannel[T]) at(channel int32) *T {
 	return &(*t)[channel]
 }
 
+// from is at for a table that begins at channel first, which it keeps. Each of thousands
+// of streams has a few neighbouring channels, and must not pay for all that came before.
+func (t *byChannel[T]) from(first *int32, channel int32) *T {
+	if len(*t) == 0 {
+		*first = channel
+	} else if channel < *first {
+		*t, *first = append(make([]T, *first-channel), *t...), channel
+	}
+	return t.at(channel - *first)
+}
+
 // quantile returns the value a share p of the way through a sorted list.
 func quantile(sorted []float64, p float64) float64 {
 	return sorted[int(p*float64(len(sorted)-1))]

@@ -32,6 +32,7 @@ type repair struct {
 	FirstStamp   float64
 	Arrival      float64 // of the row at Last
 	Kinds        byChannel[kindTime]
+	KindsFrom    int32
 	KindCount    int
 	// Wild is the latest stamp found wild, if Doubting.
 	Wild     float64
@@ -104,7 +105,7 @@ func (p *repair) mended(r *row) bool {
 
 // accept gives a row its time and learns from it.
 func (p *repairer) accept(r *row, t float64) {
-	kind := p.Kinds.at(p.queue.kind(r))
+	kind := p.Kinds.from(&p.KindsFrom, p.queue.kind(r))
 	if step := t - kind.Time; !kind.Seen {
 		p.KindCount++
 	} else if step > 0 && p.Pace == 0 {
@@ -143,7 +144,7 @@ func (p *repairer) borrow(r *row) {
 		p.lose(r)
 		return
 	}
-	kind := p.Kinds.at(p.queue.kind(r))
+	kind := p.Kinds.from(&p.KindsFrom, p.queue.kind(r))
 	if p.Borrowed >= borrowedRows && kind.Time == p.Last {
 		p.Last, p.Arrival = p.Last+p.Pace, r.Arrival
 		p.warnings.add("its time stamps stopped, so later rows are taken to keep the same rate; see --time")
