@@ -79,13 +79,13 @@ func (b bench) files() error {
 			return err
 		}
 		fmt.Printf("%d channels x %d rows: polars and scipy %.2f processor seconds, %.0f MiB\n", size.channels, size.rows, peer.processorSeconds, peer.mebibytes)
-		for _, model := range []string{"auto", "none"} {
-			ours, err := measure(3, b.report(path, "--model", model))
+		for _, flags := range []string{"", "--model none"} {
+			ours, err := measure(3, b.report(append(strings.Fields(flags), path)...))
 			if err != nil {
 				return err
 			}
-			fmt.Printf("  lagtop --model %s: %.2f processor seconds (%.1f times less), %.0f MiB\n",
-				model, ours.processorSeconds, peer.processorSeconds/ours.processorSeconds, ours.mebibytes)
+			fmt.Printf("  %s: %.2f processor seconds (%.1f times less), %.0f MiB\n",
+				strings.TrimSpace("lagtop "+flags), ours.processorSeconds, peer.processorSeconds/ours.processorSeconds, ours.mebibytes)
 		}
 	}
 	return nil
