@@ -131,8 +131,15 @@ func (c *pairChoice) finding() *finding.Finding {
 	if c.listed != nil {
 		return c.listed
 	}
-	if detail, _ := c.detail(); detail != nil && c.pair.holds(&detail.Finding) {
+	if detail, _ := c.detail(); detail != nil && c.pair.holds(&detail.Finding) && !c.withdrawn(&detail.Finding) {
 		return &detail.Finding
 	}
 	return nil
+}
+
+// withdrawn reports whether an unlisted pair's detail dates from when it was listed.
+// A pane that draws no curve never fetches a newer one.
+func (c *pairChoice) withdrawn(f *finding.Finding) bool {
+	return f.Verdict != finding.None && c.fetched.snap != c.snap.Snapshot &&
+		slices.ContainsFunc(c.fetched.snap.Pairs, func(listed finding.Finding) bool { return c.pair.holds(&listed) })
 }

@@ -199,3 +199,16 @@ func TestMoments(t *testing.T) {
 		}
 	}
 }
+
+func TestAFindingThatAStretchLacksLeavesTheCaption(t *testing.T) {
+	snap := viewtest.Rig()
+	best := snap.Pairs[0]
+	s := start(t, snap, 80, 24, Options{})
+	s.press("n p 2")
+	sentence := s.model.chosen.pair.snap.name(best.Follower) + " by "
+	s.shows(sentence)
+	emptied := *snap
+	emptied.Pairs = nil
+	s.publish(&emptied)
+	s.lacks(sentence)
+}
