@@ -84,7 +84,6 @@ func (b bench) watch(r rows, length time.Duration) (result outcome, err error) {
 	if _, err := t.press("/late\r", "/late"); err != nil {
 		return result, err
 	}
-	t.forget()
 	if _, err := t.await("early leads late by 250 ms"); err != nil {
 		return result, err
 	}
