@@ -59,6 +59,14 @@ func TestWhatALayoutLeavesUnexplainedIsTold(t *testing.T) {
 		"thousands after a label":          {thousands.String(), "last digits"},
 		"a rate below the rows":            {"a,b\n" + rows("{x},{y}") + "# 100 Hz\n", "100 Hz"},
 		"two rates":                        {"Output rate: 100 Hz\nSample rate: 1 kHz\na,b\n" + rows("{x},{y}"), "several rates"},
+		"a heading of two lines":           {"t inflow outflow\nsec left right\n" + rows("«s» {x} {y}"), "--names"},
+		"a header that others follow":      {"Channel,Mass,Name\n1 18 Water\nTime(s) Water Air\n" + rows("«s»,{x},{y}"), "--names"},
+		"words after a list":               {rows("cpu: {x} us, {y} sy"), "guessed from the words"},
+		"a pattern that names some":        {rows("<{x}/T{y}>"), "guessed from the words"},
+		"a key that no name declares":      {"time,lot,a\n" + rows("«iso»,7a1,{x}\n«iso»,7b2,{y}"), `"lot" is taken to name`},
+		"a part that no name declares":     {"time,zz,a\n" + strings.ReplaceAll(wander("«15:04:05»,«.000»,{x}", 50*time.Millisecond), ",.", ","), `"zz" is taken for a part`},
+		"notes beside a table":             {"t,a,,Notes\n" + strings.Replace(rows("«s»,{x},,,"), ",,,", ",,mass,250", 2), "hardly any numbers"},
+		"a year at either end":             {"time,a\n" + rows("«06/01/02 15:04:05»,{x}"), "--date-order"},
 		"shifted names":                    {"kind,tag,time,a\n" + rows("gps,«iso»,{x},{y}"), "shifted"},
 	} {
 		t.Run(name, func(t *testing.T) {

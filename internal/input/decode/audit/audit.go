@@ -2,7 +2,8 @@
 // they came from. It knows nothing of how the layout was guessed, and asks only what
 // is left unexplained: text that changes and became nothing (leftovers.go), channels
 // that do not behave as one series of readings (channels.go), and a heading whose
-// words were not used (heading.go). Each doubt names what settles it.
+// words were not used (heading.go). It also says where the reading
+// is not the plain one (departures.go). Each doubt names what settles it.
 package audit
 
 import (
@@ -26,6 +27,7 @@ type Sample struct {
 	Prose    bool // a line may have more in it than its cells
 	// Timed says that the user has settled the time, and Named the names.
 	Timed, Named bool
+	Profiled     bool // the maker of the file is known
 	Assumed      bool // nothing gave the clock's unit
 }
 
@@ -60,13 +62,14 @@ type audit struct {
 func (s *Sample) Doubts() []string {
 	a := &audit{Sample: s, channels: s.series(), leftovers: s.leftovers()}
 	a.clockless = !slices.ContainsFunc(s.Records, func(r Record) bool { return !math.IsNaN(r.Time) })
-	a.tell(a.lostNames, a.spareNames, a.shiftedNames)
+	a.tell(a.lostNames, a.spareNames, a.shiftedNames, a.fittedHeader, a.guessedNames)
+	a.tell(a.guessedRoles)
 	a.tell(a.unreadTime, a.counters, a.unusedStep)
 	a.tell(a.doubtfulUnit)
 	a.tell(a.unusedKey, a.numberedRuns, a.repeatedTimes, a.interleaved, a.wrapped)
 	a.tell(a.unreadNumbers)
 	a.tell(a.unusedSigns, a.mixedUnits, a.splitNumbers)
-	a.tell(a.strayEnds)
+	a.tell(a.strayEnds, a.strayNumbers)
 	return a.doubts
 }
 

@@ -2,6 +2,7 @@ package audit
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -73,9 +74,16 @@ func (a *audit) mixedUnits() string {
 	return ""
 }
 
-// splitNumbers tells of a column of padded digits, as random as the decimals of the one before would be.
+var spacedDigits = regexp.MustCompile(`^\d+ \d+$`)
+
+// splitNumbers tells of two numbers that may have been joined, or of a column of padded digits, as random as the decimals of the one before would be.
 func (a *audit) splitNumbers() string {
-	_, cells := a.columns()
+	names, cells := a.columns()
+	for _, name := range names {
+		if cell := cells[name][0]; a.Layout.Header == nil && spacedDigits.Match(cell) {
+			return fmt.Sprintf("%s is read as one number; if it is two, give --input-format spaces", quote(cell))
+		}
+	}
 	for i := 1; i < len(a.channels) && a.Layout.Header == nil; i++ {
 		c, before := a.channels[i], a.channels[i-1]
 		padded := share(cells[c.name], func(cell []byte) bool { return len(cell) > 1 && cell[0] == '0' && scan.IsDigit(cell[1]) })

@@ -21,8 +21,8 @@ var (
 	spokenRate = regexp.MustCompile(`(?i)\b\d[\d.,]* ?(k?hz|k?[sf]ps|k?sa?/s|samples? ?(/|per) ?\w+)\b`)
 	spokenStep = regexp.MustCompile(`(?i)\b\d[\d.,]* ?([mµun]s(ec)?|(milli|micro)?sec(ond)?s?|min(ute)?s?)\b|` +
 		`(\w*(rate|freq|interval|period|sampl[ei]n|abtast|takt)\w*|\w*step|\b(delta\w*|dt|ts|fs|sr|fps|sps|hz|odr|incr\w*|time ?base|every|per sec\w*))\b\D{0,24}\b\d[\d.]*`)
-	port      = regexp.MustCompile(`(?i)^(ch|chan|channel|kanal|ai|ain|adc|input|analog|sig|signal|var|trace)[ _-]?\d+\b`)
-	plainName = regexp.MustCompile(`^\pL[^:=]{2,}$`)
+	plainName = regexp.MustCompile(`^\pL[^:=]+[^:=\d]$`)
+	unitLike  = regexp.MustCompile(`(?i)^([(\[]|deg|°|utc$|units?\b|einheit|smp$|avg$|float|double|real\d*$|hh:mm|.*yyyy)`)
 	// spokenUnit finds a unit of time other than seconds.
 	spokenUnit = regexp.MustCompile(`(?i)(?:^|[^\d\s.])\s*\b([mµun]s(ec)?|(milli|micro|nano)se\w+|minutes|min|hours|days|ticks)\b`)
 )
@@ -107,21 +107,24 @@ func (a *audit) lostNames() string {
 		quote(poor[0]), spare[0].Number, quote(spare[0].Text))
 }
 
-// spareNames tells of a line that has a name for each of the channels that are only called by their ports.
+// spareNames tells of another line than the header that has a name for each channel, and no units.
 func (a *audit) spareNames() string {
-	for _, l := range a.Heading {
-		if a.Layout.Header == nil || a.Named || l.Number == a.Header {
+	for at, l := range a.Heading {
+		if a.Layout.Header == nil || a.Named || a.Profiled || l.Number == a.Header || a.Layout.Separator == " " && len(a.cellsOf(l)) != len(a.Layout.Columns) {
+			continue
+		} else if l.Number < a.Header && at+1 < len(a.Heading) && slices.ContainsFunc(a.cellsOf(a.Heading[at+1]), func(cell []byte) bool { return syntax.ClassOf(cell) >= syntax.NumberClass }) { // it heads a table of settings
 			continue
 		}
-		cells, _ := syntax.Dialect{Delimiter: a.Layout.Separator[0]}.Split(nil, l.Text)
+		cells := a.cellsOf(l)
 		var names []string
 		for i, c := range a.Layout.Columns[:min(len(cells), len(a.Layout.Columns))] {
-			if name := string(cells[i]); c.Role == layout.Channel && port.MatchString(c.Name) && !port.MatchString(name) && plainName.MatchString(name) && !number.IsUnit(cells[i]) && !strings.HasPrefix(name, "deg") {
+			if name := string(cells[i]); c.Role == layout.Channel && plainName.MatchString(name) && !strings.Contains(c.Name, name) {
 				names = append(names, name)
 			}
 		}
-		if n := len(distinct(names)); n > 1 && n == a.Layout.Count(layout.Channel) && len(cells) == len(a.Layout.Header) {
-			return fmt.Sprintf("the channels are called by their ports, and the names on line %d, such as %s, are not used; to use them, give --names", l.Number, quote(names[0]))
+		units := slices.ContainsFunc(cells, func(cell []byte) bool { return unitLike.Match(cell) || number.IsUnit(cell) })
+		if n := len(distinct(names)); n > 1 && n == a.Layout.Count(layout.Channel) && len(cells) <= len(a.Layout.Header) && !units && !slices.ContainsFunc(a.Layout.Doubts, func(d string) bool { return strings.Contains(d, "--names") }) {
+			return fmt.Sprintf("the names %s are taken from line %d, though line %d has others, such as %s; to use those, give --names", a.firstNames(), a.Header, l.Number, quote(names[0]))
 		}
 	}
 	return ""

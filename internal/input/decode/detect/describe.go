@@ -39,7 +39,7 @@ func (p *planner) describe(judged rules.Plan, syntax string) *layout.Layout {
 			column.From = column.Name
 		}
 		// A key's numbers are in the channels' names, unless there is only one.
-		if (role == rules.IgnoredRole || role == rules.SenderRole && judged.Usual != "") && c.numbers > 0 && c.numbers*5 >= c.filled() && !c.extra && c.given == nil {
+		if (role == rules.IgnoredRole || role == rules.SenderRole && judged.Usual != "") && c.numbers > 0 && c.numbers*5 >= c.filled() && !c.extra && (c.given == nil || !p.timely[i] && c.varies() && c.numbers*2 > p.rows) {
 			unused = append(unused, fmt.Sprintf("%q (%s)", scan.Clip([]byte(column.Name), 40), c.why))
 		}
 		l.Columns = append(l.Columns, column)

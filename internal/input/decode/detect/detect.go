@@ -29,6 +29,7 @@ type Finding struct {
 	Start    int      // lines before this are the heading
 	Header   int64    // the number of the header's line
 	Admit    []string // names that are channels from the start
+	Profiled bool     // its maker is known
 	Assumed  bool     // nothing gives the clock's unit
 	Warnings []string
 	Wraps    map[string]float64
@@ -46,7 +47,7 @@ func (e *Evidence) conclude(l *layout.Layout) *Finding {
 	} else {
 		l.Explain("syntax", "explains the most of "+text.Count(len(e.Lines), "sampled line"))
 	}
-	return &Finding{Reader: rules.Compile(l), Warnings: l.Doubts}
+	return &Finding{Reader: rules.Compile(l), Warnings: l.Doubts, Profiled: e.profile != nil}
 }
 
 // Evidence is the lines from which a layout is chosen.

@@ -57,6 +57,11 @@ func (e tableFinder) scoreDialect(d syntax.Dialect) int {
 		if size == 0 || scan.IsComment(l.Text) || scan.IsObject(l.Text) || len(cells) == 1 && hasSpacedDigits(cells[0]) {
 			continue
 		}
+		if above == nil && d.Delimiter == '\t' && slices.ContainsFunc(cells, func(cell []byte) bool {
+			return hasSpacedDigits(cell) && syntax.IsNumber(cell) && !bytes.ContainsAny(cell, ".,")
+		}) {
+			size /= 2
+		}
 		if _, fraction, ok := bytes.Cut(cells[0], []byte(",")); ok && len(cells) == 1 {
 			decimals = max(decimals, len(fraction))
 			zero = zero || len(fraction) > 1 && fraction[0] == '0' && scan.IsDigit(fraction[1])

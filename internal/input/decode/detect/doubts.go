@@ -27,15 +27,19 @@ func (p *planner) warnOfMark(c *column) {
 	}
 }
 
-// warnOfOwnClocks speaks up when each trace has a clock of the same name, and they differ.
-func (p clockChooser) warnOfOwnClocks(chosen *candidate) {
-	for _, part := range chosen.Parts {
-		clock := p.columns[part.Column]
-		for i, c := range p.columns {
-			if p.timely[i] && c.name == clock.name && !c.extra && c.name != "" && c.filled() > 0 && !slices.EqualFunc(c.cells, clock.cells, bytes.Equal) && len(chosen.Parts) == 1 {
-				p.doubt("several columns are called %q and differ, but the first times every channel; to read each with its own, give the file once for each with a --layout", c.name)
-				return
-			}
+// warnOfOwnClocks speaks up when traces have clocks of their own, and they differ: a column
+// is named as the clock is, or is spelt like it and stands between two channels.
+func (p clockChooser) warnOfOwnClocks(chosen *candidate, roles []rules.Role) {
+	if len(chosen.Parts) != 1 {
+		return
+	}
+	clock := p.columns[chosen.Parts[0].Column]
+	for i, c := range p.columns {
+		alike := p.table && i > 0 && i+1 < len(roles) && roles[i-1] == rules.ValueRole && roles[i+1] == rules.ValueRole &&
+			c.stamped() == clock.stamped() && c.title.Unit() == clock.title.Unit() && len(c.title) == len(clock.title) && c.title.Has(vocab.TimeWords)
+		if (p.timely[i] || c.stamped()) && (c.name == clock.name || alike) && !c.extra && c.name != "" && c.filled() > 0 && !slices.EqualFunc(c.cells, clock.cells, bytes.Equal) {
+			p.doubt("several columns such as %q hold times that differ, but one times every channel; to read each with its own, give the file once for each with a --layout", c.name)
+			return
 		}
 	}
 }

@@ -165,6 +165,9 @@ func (p clockChooser) namedColumn() (int, error) {
 func (p clockChooser) better(a, b *candidate) bool {
 	movesA, movesB := a.course.Moves(), b.course.Moves()
 	extraA, extraB := p.columns[a.Parts[0].Column].extra, p.columns[b.Parts[0].Column].extra
+	counts := func(c *candidate) bool {
+		return c.course.whole && p.columns[c.Parts[0].Column].title.Has(vocab.CounterWords)
+	} // as "Time Step" does
 	switch {
 	case a.course.n*2 < b.course.n || b.course.n*2 < a.course.n:
 		return a.course.n > b.course.n
@@ -172,6 +175,8 @@ func (p clockChooser) better(a, b *candidate) bool {
 		return movesA > movesB
 	case a.weak != b.weak:
 		return b.weak
+	case a.weak && counts(a) != counts(b):
+		return counts(b)
 	case a.assumed != b.assumed:
 		return b.assumed
 	case extraA != extraB && min(movesA, movesB)*2 >= max(movesA, movesB):

@@ -19,6 +19,8 @@ func (t *draft) headerCells(text []byte, s shape, near bool) (names [][]byte, pe
 	if scan.IsComment(text) && !scan.HasPrefix(scan.TrimLeft(scan.TrimLeft(text)[1:]), string(t.Delimiter)) || scan.HasPrefix(text, "#\t") && t.Delimiter != '\t' {
 		if bare := scan.TrimLeft(bytes.TrimLeft(text, " #/%")); !scan.HasPrefix(text, "# ") || t.Delimiter != ' ' || len(syntax.SplitSpaces(nil, text)) != t.Width {
 			text, penalty = bare, 0.05
+		} else if !t.numbered { // the sign would name a column that numbers nothing
+			penalty = 0.3
 		}
 	}
 	own, _ := t.Split(nil, text)

@@ -1,6 +1,7 @@
 package detect
 
 import (
+	"bytes"
 	"cmp"
 	"slices"
 
@@ -71,10 +72,14 @@ func (e *Evidence) applyProfile(columns []*column) {
 			names = append(names, p.Names.FindAllSubmatch(l.Text, -1)...)
 		}
 	}
-	for i, c := range columns {
+	place := -1
+	for _, c := range columns {
 		at := slices.IndexFunc(p.Columns, func(known layout.Column) bool { return cmp.Or(known.From, known.Name) == c.name })
 		if p.Repeat {
-			if at = i % len(p.Columns); p.Columns[at].Role == layout.Channel && len(names) > 0 {
+			if place++; bytes.Equal(c.first(), columns[0].first()) {
+				place = 0
+			}
+			if at = place % len(p.Columns); p.Columns[at].Role == layout.Channel && len(names) > 0 {
 				c.name, names = string(names[0][1]), names[1:]
 			}
 		}

@@ -81,7 +81,7 @@ func (p *planner) plan() (rules.Plan, error) {
 	p.senders().findSenders(&out, chosen.times)
 	out.Held = out.Held || p.logsEdges(&out, chosen.course)
 	p.chooser().judgeCourse(&out, chosen)
-	p.chooser().warnOfOwnClocks(chosen)
+	p.chooser().warnOfOwnClocks(chosen, out.Roles)
 	return out, nil
 }
 

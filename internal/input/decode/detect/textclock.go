@@ -114,18 +114,19 @@ func (p clockReader) chooseOrder(c *candidate, dates []stamp.Stamp) {
 	orders = slices.DeleteFunc(orders, func(o stamp.Order) bool { return courses[o].n < most-most/200 })
 	best := slices.MinFunc(orders, func(a, b stamp.Order) int { return int(math.Copysign(1, uneven(a)-uneven(b))) })
 	orders = slices.DeleteFunc(orders, func(o stamp.Order) bool { return uneven(o) > 1.3*uneven(best) })
+	shortYear := false // 24/11/19 is a day in either of two years
 	if n := len(orders); n > 1 && orders[n-1] == stamp.YearFirst {
 		if courses[stamp.YearFirst].path*2 < courses[orders[0]].path {
 			orders = orders[n-1:]
 		} else {
-			orders = orders[:n-1]
+			orders, shortYear = orders[:n-1], courses[stamp.YearFirst].low != courses[orders[0]].low
 		}
 	}
 	c.Order = orders[0]
 	oneDay := !slices.ContainsFunc(dates, func(s stamp.Stamp) bool { return s.Date != dates[0].Date })
 	c.Guessed, p.orderWhy = oneDay, "the order in which the sampled dates exist and step evenly" // a followed file goes on to another day
 	switch a, b := courses[stamp.DayFirst], courses[stamp.MonthFirst]; {
-	case len(orders) == 1 || dates[0].Dotted || a.low == b.low && a.high == b.high:
+	case dates[0].Dotted, (len(orders) == 1 || a.low == b.low && a.high == b.high) && !(shortYear && oneDay):
 	case oneDay || p.sight == Glimpse:
 		c.Guessed, p.orderWhy = true, "the custom for such dates"
 		c.doubt = fmt.Sprintf("dates such as %q are read in %s order; if that is wrong, give --date-order", example, c.Order)
@@ -223,7 +224,7 @@ func (p clockReader) addCount(c *candidate, i int) *candidate {
 		}
 	}
 	for _, u := range [...]float64{3600, 60, 1, 1e-3, 1e-6, 1e-9} { // so many values, or from 0 and so placed, are no senders' numbers
-		if !twin && (unit == 0 || unit >= span) && run.high*u >= span/2 && run.high*u <= span && (run.high >= 500 || !run.whole || next && run.low == 0 && u >= 1) {
+		if !twin && (unit == 0 || unit >= span) && c.course.step <= span && !t.Is(vocab.ValueWords) && run.high*u >= span/2 && run.high*u <= span && (run.high-run.low)*u >= span/2 && (run.high >= 500 || !run.whole || next && run.low == 0 && u >= 1) {
 			unit = u
 		}
 	}
@@ -234,7 +235,7 @@ func (p clockReader) addCount(c *candidate, i int) *candidate {
 	finer.Parts = append(slices.Clone(c.Parts), rules.Part{Column: i, Kind: rules.CountPart, Unit: unit, Style: column.style})
 	was, now := c.course, p.try(&finer).course
 	proven := now.n >= was.n && (now.Falls <= was.Falls && 2*now.Rises > 3*was.Rises || now.Rises <= was.Rises && 2*now.Falls > 3*was.Falls) &&
-		(t.Unit() > 0 || was.Moves() >= 3 && column.distinct() >= 8 || (was.Moves() >= 3 || next) && now.even > 0.8)
+		(t.Unit() > 0 || was.Moves() >= 3 && column.distinct() >= 8 && now.even > 0.5 || (was.Moves() >= 3 || next) && now.even > 0.8)
 	if twin && now.n == was.n || proven || named && now.oneWay() && (now.Moves() > was.Moves() || unit == 1e-9) {
 		return &finer
 	}

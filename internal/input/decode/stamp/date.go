@@ -107,7 +107,14 @@ func (s *Stamp) setDay(year, day int32) time.Time {
 func (c *cursor) afterDay(s *Stamp, first int32) bool {
 	c.ordinal()
 	mark := c.peek()
-	if mark == '-' || mark == '/' || mark == '.' {
+	if rest := c.text[c.at:]; mark == ':' && len(rest) >= 8 && rest[3] == ':' && rest[6]-'0' <= 9 && rest[7]-'0' <= 9 { // 14:03:2025
+		c.at++
+		month, _ := c.digits(2)
+		c.at++
+		year, _ := c.digits(4)
+		s.Date, s.Loose, s.Dotted = [3]int32{first, month, year}, true, true
+		return year >= 1900 && year < 2200 && min(first, month) >= 1 && min(first, month) <= 12 && max(first, month) <= 31 && !c.atDigit()
+	} else if mark == '-' || mark == '/' || mark == '.' {
 		c.at++
 	}
 	c.spaces()

@@ -124,7 +124,7 @@ func (p *Lead) cutBracket(text []byte) ([]byte, bool) {
 		return nil, false
 	}
 	inner, rest := scan.Trim(text[1:end]), text[end+1:]
-	if len(scan.Trim(rest)) == 0 || rest[0] == ',' {
+	if len(scan.Trim(rest)) == 0 || rest[0] == ',' || text[0] == '<' && bytes.Contains(rest, []byte("</")) {
 		return nil, false
 	}
 	value, digits := number.Scan(inner, '.')

@@ -62,6 +62,8 @@ const (
 		"gps header field unit value fract fractional s sec secs second seconds ms msec milliseconds us µs μs usec microseconds ns nsec nsecs nanosec nanoseconds usecs msecs min minutes h hr hours d days "
 	CounterWords = " index idx i n no nr num number row rownames record rec recno recnum seq sequence seqno icmpseq sample samples sampleno samplenumber sampleindex " +
 		"scan frame packet pkt line step tick ticks iteration iter epoch obs count counter cnt fcnt entryid unnamed0 序号 "
+	// PartWords name a part of a date or a time.
+	PartWords = " doy yday jday jd julian julianday day dayofyear hh hh24 mm mn mi m ss he uur hourending hourofday frac fraction sub subsec milli millisec micro nano "
 	// StepWords and RateWords name the time between rows, and its inverse.
 	StepWords = " deltax deltat dt increment xincrement xinc sampleinterval samplinginterval sampleperiod samplingperiod timestep interval timeinterval " +
 		"timeincrement sampletime samplingtime scaninterval loginterval logginginterval "

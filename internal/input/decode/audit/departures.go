@@ -1,0 +1,114 @@
+package audit
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/lagtop/lagtop/internal/input/decode/layout"
+	"github.com/lagtop/lagtop/internal/input/decode/number"
+	"github.com/lagtop/lagtop/internal/input/decode/scan"
+	"github.com/lagtop/lagtop/internal/input/decode/syntax"
+	"github.com/lagtop/lagtop/internal/input/decode/vocab"
+)
+
+// A plain reading needs no word: a header right above the rows with a name for each
+// cell, or a label for each value; a clock and keys that their names or spellings
+// declare; a number to a cell. These checks say what was assumed beyond that.
+
+func (a *audit) firstNames() string {
+	return fmt.Sprintf("%.24q", a.Channels[:min(len(a.Channels), 4)])
+}
+
+func (a *audit) cellsOf(l scan.Line) [][]byte {
+	cells, _ := syntax.Dialect{Delimiter: a.Layout.Separator[0], Prefixed: a.Layout.Prefixed}.Split(nil, bytes.TrimLeft(l.Text, "#/%"))
+	return cells[:syntax.FilledWidth(cells)]
+}
+
+// fittedHeader tells of a header that does not match the cells one to one, or that
+// has other lines than its units between it and the rows.
+func (a *audit) fittedHeader() string {
+	at := slices.IndexFunc(a.Heading, func(l scan.Line) bool { return l.Number == a.Header })
+	if at < 0 || a.Named || a.Profiled || len(a.Layout.Header) == 0 || !bytes.Contains(a.Heading[at].Text, []byte(a.Layout.Header[len(a.Layout.Header)-1])) {
+		return ""
+	}
+	header, spaced := a.cellsOf(a.Heading[at]), a.Layout.Separator == " "
+	why := ""
+	if len(header) == 1 && len(a.Layout.Columns) > 2 && !spaced && len(bytes.Fields(header[0])) != len(a.Layout.Columns) {
+		why = "it has another separator than the rows"
+	} else if slices.ContainsFunc(header, syntax.IsFraction) && slices.ContainsFunc(header[1:], syntax.IsText) || len(a.Records) > 0 && len(a.Records[0].Cells) > 1 && len(header) > 1 && len(header[1]) > 0 && bytes.Equal(header[1], a.Records[0].Cells[1].Text) && syntax.IsStamp(header[0]) {
+		why = "it could be a row"
+	}
+	for _, l := range a.Heading[at+1:] {
+		cells := a.cellsOf(l)
+		units := share(cells, func(cell []byte) bool {
+			return len(cell) == 0 || number.IsUnit(bytes.Trim(cell, "[]()")) || cell[0] == '[' || cell[0] == '('
+		})
+		if words := len(bytes.Fields(l.Text)); spaced && words > 1 && units < 0.5 || !spaced && len(cells) == 1 && words >= len(header) {
+			why = fmt.Sprintf("line %d stands between it and the rows", l.Number)
+		}
+	}
+	if spaced && slices.ContainsFunc(a.Channels, func(name string) bool {
+		return !slices.ContainsFunc([]byte(name), scan.IsLetter) && !syntax.IsNumber([]byte(name)) || name[0] == '=' || vocab.Among(name, " of the and per for ")
+	}) {
+		why = "not all of its words are names"
+	}
+	if why == "" {
+		return ""
+	}
+	return fmt.Sprintf("the names %s are taken from line %d, though %s; if they are wrong, give --names", a.firstNames(), a.Header, why)
+}
+
+// guessedNames tells of names that are made from the words round the numbers, and not all alike.
+func (a *audit) guessedNames() string {
+	numbered := share(a.Channels, func(name string) bool {
+		return vocab.NamesNothing(name[strings.LastIndexByte(name, '/')+1:], nil) || strings.HasSuffix(name, " (2)")
+	})
+	mixed := numbered > 0 && numbered < 1 && (a.Layout.Syntax == syntax.PatternFormat || a.Layout.Separator != "" && a.Layout.Header == nil && a.Layout.Count(layout.Key) == 0)
+	names, cells := a.columns()
+	for _, name := range names { // words after the numbers of a list are more likely their names than their units
+		if next := cells[strings.TrimSuffix(name, "0")+"1"]; a.Layout.Syntax == "labelled" && strings.HasSuffix(name, ".0") && next != nil {
+			mixed = mixed || !bytes.Equal(number.Read(cells[name][0], number.Either).Unit, number.Read(next[0], number.Either).Unit)
+		}
+	}
+	if !mixed || a.Named || a.Profiled {
+		return ""
+	}
+	return fmt.Sprintf("the names %s are guessed from the words beside the numbers; if they are wrong, give --names for a table, or captures with --layout", a.firstNames())
+}
+
+// guessedRoles tells of numbers that are read as a key or as a part of the time, which their name does not ask for.
+func (a *audit) guessedRoles() string {
+	for _, c := range a.Layout.Columns {
+		t, first := vocab.TitleOf(vocab.Leaf(c.Name)), a.firstCell(c.Name)
+		switch {
+		case a.Profiled || c.Prefix != "" || len(first) == 0 || slices.ContainsFunc(a.Layout.Doubts, func(doubt string) bool { return strings.HasPrefix(doubt, quote(c.Name)) }):
+		case c.Role == layout.Key && a.Layout.Usual == "" && scan.IsDigit(first[0]) && !t.Has(vocab.SenderWords+vocab.NameWords+vocab.OwnerWords+"index gpu pid code ") && !t.Is(vocab.SenderWords) && !strings.HasSuffix(c.Name, "id"):
+			return fmt.Sprintf("%s is taken to name the senders, which gives the channels %s; if it does not, change its role with --layout", quote(c.Name), a.firstNames())
+		case c.Role == layout.Time && c.Holds == layout.Count && a.Layout.Count(layout.Time) > 1 && slices.Contains(a.Layout.Header, c.Name) && !t.Has(vocab.TimeWords+vocab.TimeQualifiers+vocab.PartWords) && t.Unit() == 0:
+			return fmt.Sprintf("%s is taken for a part of the time, in %s; if it is a reading, change its role with --layout", quote(c.Name), c.Unit)
+		}
+	}
+	return ""
+}
+
+func (a *audit) firstCell(name string) []byte {
+	for _, r := range a.Records[:min(len(a.Records), 8)] {
+		if at := slices.IndexFunc(r.Cells, func(c Cell) bool { return c.Name == name }); at >= 0 {
+			return r.Cells[at].Text
+		}
+	}
+	return nil
+}
+
+// strayNumbers tells of a nameless column that is all but empty, as beside a spreadsheet's table.
+func (a *audit) strayNumbers() string {
+	names, cells := a.columns()
+	for _, name := range names {
+		if n := len(cells[name]); n*20 < len(a.Records) && n < least/2 && a.Layout.Header != nil && !slices.Contains(a.Layout.Header, name) && vocab.NamesNothing(name, nil) {
+			return fmt.Sprintf("%s has no name and hardly any numbers, and is read as a channel; if they are notes, give --ignore", quote(name))
+		}
+	}
+	return ""
+}
