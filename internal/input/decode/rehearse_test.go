@@ -67,6 +67,9 @@ func TestWhatALayoutLeavesUnexplainedIsTold(t *testing.T) {
 		"a part that no name declares":     {"time,zz,a\n" + strings.ReplaceAll(wander("«15:04:05»,«.000»,{x}", 50*time.Millisecond), ",.", ","), `"zz" is taken for a part`},
 		"notes beside a table":             {"t,a,,Notes\n" + strings.Replace(rows("«s»,{x},,,"), ",,,", ",,mass,250", 2), "hardly any numbers"},
 		"a year at either end":             {"time,a\n" + rows("«06/01/02 15:04:05»,{x}"), "--date-order"},
+		"a legend for the ports":           {"CH1 Label: ECG\nCH2 Label: Resp\nTime,CH1,CH2\n" + rows("«s»,{x},{y}"), "only numbers"},
+		"settings for the ports":           {"CH1 Scale: 1 V\nCH2 Scale: 2 mV\nTime,CH1,CH2\n" + rows("«s»,{x},{y}"), ""},
+		"names beside a list":              {rows(`{"t":«unix»,"names":["left","right"],"v":[{x},{y}]}`), `such as "left"`},
 		"shifted names":                    {"kind,tag,time,a\n" + rows("gps,«iso»,{x},{y}"), "shifted"},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -19,7 +19,7 @@ func TestUnitsOfAColumn(t *testing.T) {
 		{"a,b", "%s,1", "900K|1.5M|2G", "a", "[900000 1.5e+06 2e+09]"},
 		{"a,b", "%s,1", "290K|291K|292K", "a", "[290 291 292]"},
 		{"a,b,c", "1,%s", "900,mV|1.5,V|800,mV", "b", "[900 1500 800]"},
-		{"", "got %s 7", "900 KBytes|1.5 MBytes|800 KBytes", "got", "[900 1536 800]"},
+		{"", "got %s tries 7", "900 KBytes|1.5 MBytes|800 KBytes", "got", "[900 1536 800]"},
 		{"", "heap: %s", "900 KBytes|1.5 MBytes|800 KBytes", "heap", "[900 1536 800]"},
 
 		{"lat,b", "%s,1", "33.5S|33.25S|-33 S", "lat", "[-33.5 -33.25 -33]"},

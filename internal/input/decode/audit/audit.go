@@ -62,7 +62,7 @@ type audit struct {
 func (s *Sample) Doubts() []string {
 	a := &audit{Sample: s, channels: s.series(), leftovers: s.leftovers()}
 	a.clockless = !slices.ContainsFunc(s.Records, func(r Record) bool { return !math.IsNaN(r.Time) })
-	a.tell(a.lostNames, a.spareNames, a.shiftedNames, a.fittedHeader, a.guessedNames)
+	a.tell(a.lostNames, a.spareNames, a.shiftedNames, a.fittedHeader, a.guessedNames, a.numberedNames)
 	a.tell(a.guessedRoles)
 	a.tell(a.unreadTime, a.counters, a.unusedStep)
 	a.tell(a.doubtfulUnit)

@@ -2,7 +2,9 @@ package audit
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -26,11 +28,19 @@ func (a *audit) cellsOf(l scan.Line) [][]byte {
 	return cells[:syntax.FilledWidth(cells)]
 }
 
+// header returns the place in the heading of the line that names the channels, or -1 if no one line does.
+func (a *audit) header() int {
+	names := slices.DeleteFunc(slices.Clone(a.Layout.Header), func(name string) bool { return name == "" })
+	return slices.IndexFunc(a.Heading, func(l scan.Line) bool {
+		return l.Number == a.Header && !a.Named && !a.Profiled && names != nil && share(names, func(name string) bool { return bytes.Contains(l.Text, []byte(name)) }) > 0.6
+	})
+}
+
 // fittedHeader tells of a header that does not match the cells one to one, or that
 // has other lines than its units between it and the rows.
 func (a *audit) fittedHeader() string {
-	at := slices.IndexFunc(a.Heading, func(l scan.Line) bool { return l.Number == a.Header })
-	if at < 0 || a.Named || a.Profiled || len(a.Layout.Header) == 0 || !bytes.Contains(a.Heading[at].Text, []byte(a.Layout.Header[len(a.Layout.Header)-1])) {
+	at := a.header()
+	if at < 0 {
 		return ""
 	}
 	header, spaced := a.cellsOf(a.Heading[at]), a.Layout.Separator == " "
@@ -67,15 +77,49 @@ func (a *audit) guessedNames() string {
 	})
 	mixed := numbered > 0 && numbered < 1 && (a.Layout.Syntax == syntax.PatternFormat || a.Layout.Separator != "" && a.Layout.Header == nil && a.Layout.Count(layout.Key) == 0)
 	names, cells := a.columns()
-	for _, name := range names { // words after the numbers of a list are more likely their names than their units
+	for _, name := range names { // words after the numbers of a list are more likely their names than their units, and so is a line that recurs above it
 		if next := cells[strings.TrimSuffix(name, "0")+"1"]; a.Layout.Syntax == "labelled" && strings.HasSuffix(name, ".0") && next != nil {
-			mixed = mixed || !bytes.Equal(number.Read(cells[name][0], number.Either).Unit, number.Read(next[0], number.Either).Unit)
+			mixed = mixed || share(a.Records, func(r Record) bool { return r.Cells == nil }) > 0.1 || !bytes.Equal(number.Read(cells[name][0], number.Either).Unit, number.Read(next[0], number.Either).Unit)
 		}
 	}
 	if !mixed || a.Named || a.Profiled {
 		return ""
 	}
 	return fmt.Sprintf("the names %s are guessed from the words beside the numbers; if they are wrong, give --names for a table, or captures with --layout", a.firstNames())
+}
+
+// index finds the number that tells a channel from its like, as in "CH1" or "probes.1.value".
+var index = regexp.MustCompile(`^(\pL*[ _]?|.*\.)(\d+)(?:$|\.| ?[(\[])`)
+
+// numberedNames tells of channels that are known by their numbers, while other words go with the
+// same numbers: in a line of the heading for each, or in text at the same place in a list.
+func (a *audit) numberedNames() string {
+	var words []string
+	for _, name := range a.Channels[:min(len(a.Channels), 16)] {
+		m := index.FindStringSubmatch(name)
+		if m == nil || a.Named || a.Profiled || len(a.Records) == 0 {
+			continue
+		}
+		entry := regexp.MustCompile(`^\W*(?:\pL+[ _]?)?0*` + m[2] + `\b\W+(\pL\D*)`)
+		said := ""
+		for _, l := range a.Heading {
+			if found := entry.FindSubmatch(l.Text); found != nil && l.Number != a.Header && a.Layout.Header != nil {
+				said += strings.Join(slices.DeleteFunc(vocab.TitleOf(string(found[1])), func(word string) bool { return number.IsUnit([]byte(word)) }), " ")
+			}
+		}
+		for _, c := range a.Records[0].Cells {
+			if c.Role == layout.Ignore && strings.Contains(c.Name+".", "."+m[2]+".") && plainName.Match(c.Text) && !number.IsUnit(c.Text) {
+				said = cmp.Or(said, string(c.Text))
+			}
+		}
+		if said != "" {
+			words = append(words, said)
+		}
+	}
+	if len(distinct(words)) < 2 {
+		return ""
+	}
+	return fmt.Sprintf("the names %s are only numbers, though words such as %s go with them; to use those, give --names for a table, or else --rename", a.firstNames(), quote(words[0]))
 }
 
 // guessedRoles tells of numbers that are read as a key or as a part of the time, which their name does not ask for.

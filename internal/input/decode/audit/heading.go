@@ -109,8 +109,9 @@ func (a *audit) lostNames() string {
 
 // spareNames tells of another line than the header that has a name for each channel, and no units.
 func (a *audit) spareNames() string {
+	header := a.header()
 	for at, l := range a.Heading {
-		if a.Layout.Header == nil || a.Named || a.Profiled || l.Number == a.Header || a.Layout.Separator == " " && len(a.cellsOf(l)) != len(a.Layout.Columns) {
+		if header < 0 || l.Number == a.Header || a.Layout.Separator == " " && len(a.cellsOf(l)) != len(a.Layout.Columns) {
 			continue
 		} else if l.Number < a.Header && at+1 < len(a.Heading) && slices.ContainsFunc(a.cellsOf(a.Heading[at+1]), func(cell []byte) bool { return syntax.ClassOf(cell) >= syntax.NumberClass }) { // it heads a table of settings
 			continue

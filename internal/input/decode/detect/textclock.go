@@ -126,7 +126,7 @@ func (p clockReader) chooseOrder(c *candidate, dates []stamp.Stamp) {
 	oneDay := !slices.ContainsFunc(dates, func(s stamp.Stamp) bool { return s.Date != dates[0].Date })
 	c.Guessed, p.orderWhy = oneDay, "the order in which the sampled dates exist and step evenly" // a followed file goes on to another day
 	switch a, b := courses[stamp.DayFirst], courses[stamp.MonthFirst]; {
-	case dates[0].Dotted, (len(orders) == 1 || a.low == b.low && a.high == b.high) && !(shortYear && oneDay):
+	case dates[0].Dotted, (len(orders) == 1 || a.low == b.low && a.high == b.high) && (!shortYear || !oneDay):
 	case oneDay || p.sight == Glimpse:
 		c.Guessed, p.orderWhy = true, "the custom for such dates"
 		c.doubt = fmt.Sprintf("dates such as %q are read in %s order; if that is wrong, give --date-order", example, c.Order)
