@@ -11,6 +11,8 @@
 //	settle    the timeline's clock and tick are chosen
 //	relate    the streams' clocks are tied to it, then or when they join
 //	host      live clocks are mapped onto the host's
+//	envelope  by the least delays of the last minutes, where there are stamps
+//	stride    a sender that was taken for a recording may yet prove live
 //	delivery  each stream shows how late its rows can be
 //	merge     the earliest row of all goes next, once the barrier allows
 //	haste     rows that have become much faster than the tick are noticed

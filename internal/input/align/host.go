@@ -34,6 +34,7 @@ type hostMap struct {
 	// Own and Host are the latest placed row's time on both clocks.
 	Own, Host float64
 	Tied      bool
+	Envelope  envelope
 	bounds    []float64
 	// batched says that the sender keeps rows back on purpose.
 	batched bool
@@ -90,7 +91,8 @@ func (h *hostMap) keepsStep(r *row) bool {
 // A row is never measured after it arrives, and the stream's own clock says how
 // far apart rows are. So each row's arrival bounds the times of its neighbours,
 // and the tightest bound comes from the row that was delayed least. That takes
-// out bursts and follows drift with no model of either.
+// out bursts and follows drift with no model of either. Stamps are steady enough
+// for the envelope to carry such a bound much further.
 func (h *hostMap) retime(rows []row, m moment, l line, t *traits, arrivals *cadence, sorting float64) []row {
 	unit, numbered := 1.0, t.clock == sample.NoClock || t.counted
 	if t.clock == sample.NoClock {
@@ -128,6 +130,10 @@ func (h *hostMap) retime(rows []row, m moment, l line, t *traits, arrivals *cade
 			continue
 		}
 		host, step := h.bounds[i], (r.Time-h.Own)*unit
+		if !numbered && t.current() {
+			h.Envelope.observe(r)
+			host = h.Envelope.at(r.Time, host)
+		}
 		switch ahead := h.Host + step*(1+maxDrift); {
 		case math.IsInf(host, 1) && h.Tied:
 			host = h.Host + step

@@ -79,7 +79,7 @@ func (t *timelineState) drawLine(newcomer *stream) bool {
 		l.Host = lead.Host.Host
 	}
 	if lead != nil && !lead.traits().current() {
-		newcomer.Warnings.add("its clock cannot be related to the other source's, so it is placed after it; give both real time stamps with --time")
+		newcomer.Warnings.add(unrelatedWarning)
 	}
 	if base := &t.Base; base.Clock == sample.NoClock {
 		if base.Seconds == 0 && lead != nil {

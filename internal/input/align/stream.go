@@ -47,6 +47,7 @@ type stream struct {
 	Order      order
 	Spreader   spreader
 	Host       hostMap
+	Strides    strides
 	Deliveries deliveries
 
 	Placement placement

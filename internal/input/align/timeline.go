@@ -155,8 +155,12 @@ func (t *Timeline) Pulse(now float64) {
 }
 
 func (t *Timeline) place(s *stream, m moment) {
-	if rows := s.place(m, t.state.Line); m.several {
+	rows := s.place(m, t.state.Line)
+	if m.several {
 		t.state.noteDelivery(s, rows)
+	}
+	if len(rows) > 0 {
+		t.state.reconsider(s, &rows[len(rows)-1])
 	}
 }
 
