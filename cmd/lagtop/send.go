@@ -65,7 +65,7 @@ func (s *sendCommand) run(command *cobra.Command, args []string) (err error) {
 	if err != nil {
 		return err
 	}
-	in.Unticked = true
+	in.Unticked, in.Analysis.Feed.Forwards = true, true
 	config := send.Config{Filter: in.Analysis.DKF}
 	if keyFile != "" {
 		if config.Key, err = settings.ReadKey(keyFile); err != nil {

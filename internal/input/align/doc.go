@@ -7,6 +7,7 @@
 //	counting  rows without stamps are numbered
 //	repair    wild stamps, midnight, counter wraps, reboots
 //	order     late rows are sorted in
+//	forward   or, if they go on over a link, barely waited for
 //	spread    rows that share a coarse stamp are spaced out
 //	settle    the timeline's clock and tick are chosen
 //	relate    the streams' clocks are tied to it, then or when they join

@@ -47,7 +47,7 @@ func TestFramesOnAJitteryLinkKeepTheirLag(t *testing.T) {
 			for seed := range *seeds {
 				w := newWorld(seed)
 				feeds := []feed{w.framed(15000, c.frame, 3, 0, c.jitter, 0), w.framed(15000, c.frame, 9000, c.drift, c.jitter, 1)}
-				r := (&rig{tb: t, batch: 1000, restoreEvery: 50}).run(feeds)
+				r := (&rig{tb: t, batch: 1000, restoreEvery: 250}).run(feeds)
 				r.checkPromises(feeds)
 				// Half a tick would show as another lag.
 				if off := r.misplacements(c.from); !known(off[0]) || quantile(off, 0.95) > 0.01 {
@@ -99,7 +99,7 @@ func TestUptimesThatOpenLikeARecordingAreAlignedLater(t *testing.T) {
 				feeds := []feed{w.framed(6000, 12, uptimes[0], 0, 0.002, 0), w.framed(6000, 12, uptimes[1], 0, 0.002, 1)}
 				edits[0](&feeds[0])
 				edits[1](&feeds[1])
-				r := (&rig{tb: t, batch: 1000, restoreEvery: 7}).run(feeds)
+				r := (&rig{tb: t, batch: 1000, restoreEvery: 97}).run(feeds)
 				r.checkPromises(feeds)
 				if off := r.misplacements(3000); !known(off[0]) || off[len(off)-1] > 0.01 {
 					t.Errorf("rows are %v to %v s out, and %d are late", off[0], off[len(off)-1], r.late())

@@ -23,6 +23,7 @@ type order struct {
 	Released float64 // the time of the last row to leave it
 	Dirty    bool    // it needs sorting
 	Unruly   bool    // it has needed sorting at some time
+	Depth    float64 // the furthest that a row has been out of order
 }
 
 func (s *Stream) window() int {

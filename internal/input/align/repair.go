@@ -155,6 +155,7 @@ func (p *repairer) borrow(r *row) {
 
 // insert takes a row that is out of order, and loses it if its place has gone.
 func (p *repairer) insert(r *row) {
+	p.order.Depth = max(p.order.Depth, math.Abs(p.Last-r.Time))
 	if p.order.admits(r.Time) {
 		p.First = min(p.First, r.Time)
 	} else {

@@ -74,10 +74,11 @@ type stream struct {
 
 // moment is what a stream needs to know of the world to move its rows on.
 type moment struct {
-	now     float64 // the host's time, or NaN before the first pulse
-	pulse   bool    // time has passed, so waits may have run out
-	flush   bool    // no more rows are at hand, so nothing is worth waiting for
-	several bool    // there are other streams
+	now      float64 // the host's time, or NaN before the first pulse
+	pulse    bool    // time has passed, so waits may have run out
+	flush    bool    // no more rows are at hand, so nothing is worth waiting for
+	several  bool    // there are other streams
+	forwards bool    // as in Config
 }
 
 // waited reports whether a row has been here for the given time. One that was
@@ -123,7 +124,7 @@ func (s *stream) advance(m moment) {
 		s.Repair.Last = s.Order.releaseHalf(q, s.Repair.Last)
 		s.Spreader.spread(q, moment{}, s.Repair.Pace, t.window(), s.Heard)
 	}
-	if m.pulse || m.flush {
+	if s.forward(m); m.pulse || m.flush {
 		s.Repair.Last = s.Order.releaseWaited(q, m, s.Repair.Last, s.Order.wait(s.Repair.KindCount), s.CaughtUp)
 		s.Spreader.spread(q, m, s.Repair.Pace, t.window(), s.Heard)
 	}

@@ -19,6 +19,8 @@ type Config struct {
 	// ChosenTick stands in for the data's choice, as when FinerTick has asked
 	// for a new run. Unlike Tick, it may be found too coarse in its turn.
 	ChosenTick float64
+	// Forwards says that the rows go on over a link, so that they must not be kept waiting.
+	Forwards bool
 }
 
 // Timeline merges streams into rows in time order on one clock. Every sample
@@ -165,7 +167,7 @@ func (t *Timeline) place(s *stream, m moment) {
 }
 
 func (t *Timeline) moment() moment {
-	return moment{now: t.state.Now, several: len(t.state.Streams) > 1}
+	return moment{now: t.state.Now, several: len(t.state.Streams) > 1, forwards: t.config.Forwards}
 }
 
 // relate finds each stream its placement, and places what rows it can.

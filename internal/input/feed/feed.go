@@ -28,6 +28,8 @@ type Config struct {
 	MaxChannels  int
 	Renames      []Rename
 	Formulas     []*derive.Formula
+	// Forwards says that the rows go on over a link.
+	Forwards bool
 }
 
 // Stream describes one sender's rows.
@@ -64,7 +66,7 @@ type Feed struct {
 // New returns a feed with no streams.
 func New(config Config) *Feed {
 	return &Feed{
-		Timeline: align.NewTimeline(align.Config{Tick: config.Tick, ChosenTick: config.Refinement.Tick}),
+		Timeline: align.NewTimeline(align.Config{Tick: config.Tick, ChosenTick: config.Refinement.Tick, Forwards: config.Forwards}),
 		roster:   roster{most: config.MaxChannels, taken: map[string]bool{}, renames: config.Renames, shown: map[string]bool{}},
 		deriver:  deriver{formulas: config.Formulas, channels: make([]*derive.Channel, len(config.Formulas))},
 		gate:     gate{config: config, GateState: GateState{Refinement: config.Refinement}},
