@@ -6,12 +6,11 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"regexp"
 	"slices"
-	"strings"
 	"sync"
 	"syscall"
 	"time"
-	"unicode"
 
 	"github.com/spf13/cobra"
 
@@ -127,13 +126,14 @@ func serve(ctx context.Context, m *monitor.Monitor, server *remote.Server, scrap
 }
 
 // logWarnings writes each standing warning when it first appears. One that
-// only changes its figures is the same warning.
+// only changes its figures, their plurals or its example is the same warning.
 func logWarnings(ctx context.Context, m view.Monitor, warn func(string)) {
+	particulars := regexp.MustCompile(`\d+|s\b|, such as .*?(, |: |$)`)
 	var standing []string
 	for {
 		var current []string
 		for _, warning := range m.Snapshot().Warnings {
-			gist := strings.Join(strings.FieldsFunc(warning, unicode.IsDigit), "")
+			gist := particulars.ReplaceAllString(warning, "")
 			if current = append(current, gist); !slices.Contains(standing, gist) {
 				warn(warning)
 			}
