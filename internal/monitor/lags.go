@@ -170,10 +170,7 @@ func (s *lagStage) finish() error {
 }
 
 func (s *lagStage) tend(now time.Time) time.Duration {
-	if !s.monitor.config.Live {
-		return forever
-	}
-	if part := s.part.Load(); now.Sub(s.published) >= longestCycle && part.ticks != s.ticks() {
+	if part := s.part.Load(); s.monitor.config.Live && now.Sub(s.published) >= longestCycle && part.ticks != s.ticks() {
 		s.publish()
 	}
 	busy := len(s.worker.jobs) > 0 && now.Sub(s.stepped) < 3*slice
@@ -185,6 +182,8 @@ func (s *lagStage) tend(now time.Time) time.Duration {
 		s.engine.Work(stop)
 		s.stepped = time.Now()
 		return 0
+	} else if !s.monitor.config.Live {
+		return forever
 	}
 	if s.sweep == nil {
 		atRest := s.ticks() == s.swept
