@@ -65,6 +65,9 @@
 //	up to 256  8,192           1,024            3          2,048           channels/2
 //	more       4,096           1,024            3          2,048           channels/2
 //
+// Past Config.Unscreened channels, package screen picks the pairs that are
+// judged. They get the effort of the last row, and the bar of all pairs.
+//
 // # Events
 //
 // A pair is announced at once on strong evidence, and otherwise when it has
