@@ -136,6 +136,8 @@ func (u *udpSource) settle(force bool) bool {
 
 // Expect says that a peer may pause for so long and still be there, so that a new
 // port on its host is not taken for it meanwhile. Only UDP needs to be told.
+//
+// Not stable: it serves lagtop itself, and may change.
 func (s *Source) Expect(peer string, pause time.Duration) {
 	if u, ok := s.transport.(*udpSource); ok {
 		u.mu.Lock()

@@ -63,30 +63,32 @@ func commandsAndFlags(command *cobra.Command) []string {
 // wireNames finds the JSON fields, the metrics and the kinds of event.
 func wireNames(t *testing.T) (lines []string) {
 	for _, place := range [][3]string{
-		{"report field", "internal/output/report/json.go", `json:"(\w+)`},
-		{"report field", "internal/output/report/json_pair.go", `json:"(\w+)`},
-		{"report field", "internal/output/report/json_dkf.go", `json:"(\w+)`},
-		{"report field", "internal/output/report/oscillations.go", `json:"(\w+)`},
+		{"report field", "internal/output/report/*.go", `json:"(\w+)`},
 		{"event field", "internal/output/report/event.go", `json:"(\w+)`},
 		{"event kind", "internal/view/event.go", `EventKind = "(\w+)"`},
 		{"metric", "internal/output/metrics/metrics.go", `\.emit\("(\w+)"`},
 	} {
-		source, err := os.ReadFile(filepath.Join(projectRoot, place[1]))
-		if err != nil {
-			t.Fatal(err)
-		}
-		for _, match := range regexp.MustCompile(place[2]).FindAllSubmatch(source, -1) {
-			lines = append(lines, place[0]+" "+string(match[1]))
+		paths, _ := filepath.Glob(filepath.Join(projectRoot, place[1]))
+		for _, path := range slices.DeleteFunc(paths, isTest) {
+			source, err := os.ReadFile(path)
+			if err != nil {
+				t.Fatal(err)
+			}
+			for _, match := range regexp.MustCompile(place[2]).FindAllSubmatch(source, -1) {
+				lines = append(lines, place[0]+" "+string(match[1]))
+			}
 		}
 	}
 	return lines
 }
 
+func isTest(path string) bool { return strings.HasSuffix(path, "_test.go") }
+
 // productFiles parses the Go files of a package, without its tests.
 func productFiles(t *testing.T, folder string) (files []*ast.File) {
 	paths, _ := filepath.Glob(filepath.Join(projectRoot, folder, "*.go"))
-	for _, path := range slices.DeleteFunc(paths, func(p string) bool { return strings.HasSuffix(p, "_test.go") }) {
-		file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.SkipObjectResolution)
+	for _, path := range slices.DeleteFunc(paths, isTest) {
+		file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.SkipObjectResolution|parser.ParseComments)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -110,12 +112,15 @@ func exportedNames(t *testing.T) (lines []string) {
 }
 
 func describe(declaration ast.Decl) (lines []string) {
+	unstable := func(doc *ast.CommentGroup) bool { return strings.Contains(doc.Text(), "\nNot stable:") }
 	if function, ok := declaration.(*ast.FuncDecl); ok {
 		receiver := typesOf(function.Recv)
-		if receiver != "" && !ast.IsExported(strings.TrimPrefix(receiver, "*")) {
+		if unstable(function.Doc) || receiver != "" && !ast.IsExported(strings.TrimPrefix(receiver, "*")) {
 			return nil
 		}
 		return []string{fmt.Sprintf("func (%s) %s(%s) (%s)", receiver, function.Name, typesOf(function.Type.Params), typesOf(function.Type.Results))}
+	} else if unstable(declaration.(*ast.GenDecl).Doc) {
+		return nil
 	}
 	for _, spec := range declaration.(*ast.GenDecl).Specs {
 		switch spec := spec.(type) {

@@ -1,6 +1,8 @@
 package dkf
 
 // Run is some successive readings of one source, for [StepAll].
+//
+// Not stable: it serves lagtop itself, and may change.
 type Run struct {
 	Source   *Source
 	Readings []float64
@@ -10,6 +12,8 @@ type Run struct {
 
 // Outcome is what a step returned, and what the source's methods of the same
 // names gave after it.
+//
+// Not stable: it serves lagtop itself, and may change.
 type Outcome struct {
 	Reading, Expected, Published float64
 	Sent                         bool
@@ -19,6 +23,8 @@ type Outcome struct {
 // [Source.Step], but keeps no update for [Source.AppendUpdate]. It is for
 // working out what a link would save: where the processor has AVX2 it steps
 // four sources of the auto model at once. No source may be in two runs.
+//
+// Not stable: it serves lagtop itself, and may change.
 func StepAll(runs []Run) {
 	stepAll(runs)
 	for _, r := range runs {
