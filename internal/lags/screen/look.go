@@ -67,9 +67,8 @@ type comparison struct {
 	channels []int
 	sketches []*sketch
 	copies   map[int][]int
-	// groups holds the signs as scan takes them.
-	groups []uint32
-	steps  stepIndex
+	rack     *rack
+	steps    stepIndex
 
 	// next counts the originals that have been compared with all later ones, and
 	// then those whose leads have been checked.
@@ -87,17 +86,14 @@ type comparer struct {
 func newComparison(f frame, all []sketch) *comparison {
 	c := &comparison{frame: f, workers: make([]comparer, parallel.Workers())}
 	c.channels, c.copies = sortOutCopies(all)
-	rows := (len(c.channels) + groupRows - 1) / groupRows * groupRows
-	c.groups, c.checked = make([]uint32, rows*f.Words), make([][]Match, len(c.channels))
-	for r, channel := range c.channels {
-		c.sketches = append(c.sketches, &all[channel])
-		for i, word := range all[channel].Signs[f.Reach:][:f.Words] {
-			c.groups[(r/groupRows*f.Words+i)*groupRows+r%groupRows] = word
-		}
+	var latest [][]uint32
+	for _, channel := range c.channels {
+		c.sketches, latest = append(c.sketches, &all[channel]), append(latest, all[channel].Signs[f.Reach:])
 	}
+	c.rack, c.checked = newRack(latest, f.Words), make([][]Match, len(c.channels))
 	c.steps = indexSteps(c.sketches, f)
 	for i := range c.workers {
-		c.workers[i] = comparer{peaks: make([]peak, rows), shortlists: make(shortlists, len(c.channels))}
+		c.workers[i] = comparer{peaks: make([]peak, c.rack.rows), shortlists: make(shortlists, len(c.channels))}
 	}
 	return c
 }
@@ -123,8 +119,8 @@ func (c *comparison) step() bool {
 }
 
 func (c *comparison) compare(w *comparer, first int) {
-	from, deviation := (first+1)/groupRows*groupRows, 3*math.Sqrt(32*float64(c.Words))/2
-	scan(w.peaks[from:], c.sketches[first].Signs, c.groups[from*c.Words:], c.Words)
+	deviation := 3 * math.Sqrt(32*float64(c.Words)) / 2
+	scan(w.peaks, c.sketches[first].Signs, c.rack, first+1)
 	least := uint32(hintScore * deviation)
 	for second := first + 1; second < len(c.channels); second++ {
 		if p := w.peaks[second]; p.score() >= least {

@@ -2,40 +2,52 @@
 
 package screen
 
-import "golang.org/x/sys/cpu"
+import (
+	"math/bits"
+
+	"golang.org/x/sys/cpu"
+)
 
 func hasAVX512() bool { return cpu.X86.HasAVX512F && cpu.X86.HasAVX512VPOPCNTDQ }
 
-func scanFastest(peaks []peak, x, groups []uint32, words int) {
+func scanFastest(peaks []peak, x []uint32, k *rack, from int) {
 	switch {
 	case hasAVX512():
-		scanAVX512(peaks, x, groups, words)
+		scanAVX512(peaks, x, k, from)
 	case cpu.X86.HasAVX2:
-		scanAVX2(peaks, x, groups, words)
+		scanAVX2(peaks, x, k, from)
 	default:
-		scanGo(peaks, x, groups, words)
+		scanGo(peaks, x, k, from)
 	}
 }
 
-func scanAVX512(peaks []peak, x, groups []uint32, words int) {
-	for r := 0; r < len(peaks); r += groupRows {
-		groupAVX512(&peaks[r], &x[0], &groups[r*words], words, len(x)-words+1)
+func scanAVX512(peaks []peak, x []uint32, k *rack, from int) {
+	for r := from / groupRows * groupRows; r < len(peaks); r += groupRows {
+		groupAVX512(&peaks[r], &x[0], &k.groups[r*k.words], k.words, len(x)-k.words+1)
 	}
 }
 
-// scanAVX2 counts bits by looking up nibbles, so it parts x into those once for all groups.
-func scanAVX2(peaks []peak, x, groups []uint32, words int) {
-	var nibbles [mostShifts + mostWords][2]uint32
-	for i, word := range x {
-		nibbles[i] = [2]uint32{word & 0x0f0f0f0f, word >> 4 & 0x0f0f0f0f}
+// scanAVX2 has no instruction that counts bits. It turns each nibble of x into a table of
+// how many bits differ from any other nibble, so that one look-up serves 32 sketches.
+func scanAVX2(peaks []peak, x []uint32, k *rack, from int) {
+	var differing [16][16]byte
+	for i := range 256 {
+		differing[i/16][i%16] = byte(bits.OnesCount(uint(i/16 ^ i%16)))
 	}
-	for r := 0; r < len(peaks); r += groupRows / 2 {
-		halfGroupAVX2(&peaks[r], &nibbles[0], &groups[r/groupRows*groupRows*words+r%groupRows], words, len(x)-words+1)
+	var tables [8 * (mostShifts + mostWords)][16]byte
+	for i := range 8 * len(x) {
+		tables[i] = differing[x[i/8]>>(i%8*4)&15]
+	}
+	for r, nibbles := from/rackRows*rackRows, k.nibbles(); r < len(peaks); r += rackRows {
+		clear(peaks[r : r+rackRows])
+		nibblesAVX2(&peaks[r], &tables[0], &nibbles[r*8*k.words], &[rackRows]int32{}, k.words, len(x)-k.words+1)
 	}
 }
 
 //go:noescape
 func groupAVX512(peaks *peak, x, group *uint32, words, shifts int)
 
+// nibblesAVX2 keeps the d of the shift before in before. That and peaks must start at 0.
+//
 //go:noescape
-func halfGroupAVX2(peaks *peak, nibbles *[2]uint32, group *uint32, words, shifts int)
+func nibblesAVX2(peaks *peak, tables *[16]byte, nibbles *byte, before *[rackRows]int32, words, shifts int)

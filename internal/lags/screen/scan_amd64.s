@@ -76,93 +76,116 @@ words:
 	VZEROUPPER
 	RET
 
-// The bits in each nibble, then constants of 32 bits.
-DATA constants<>+0(SB)/8, $0x0302020102010100
-DATA constants<>+8(SB)/8, $0x0403030203020201
-DATA constants<>+16(SB)/4, $0x0f0f0f0f
-DATA constants<>+20(SB)/4, $0x01010101
-DATA constants<>+24(SB)/4, $0x00010001
-GLOBL constants<>(SB), RODATA|NOPTR, $28
+#define LOOK(at, low, high) \
+	VBROADCASTI128 at(R8), Y10   \
+	VPSHUFB        Y8, Y10, Y11  \
+	VPSHUFB        Y9, Y10, Y10  \
+	VPADDB         Y11, low, low \
+	VPADDB         Y10, high, high
 
-#define COUNT256(at, y, sum) \
-	VPBROADCASTD at(R8), Y10   \
-	VPXOR        y, Y10, Y10   \
-	VPSHUFB      Y10, Y15, Y10 \
-	VPADDB       Y10, sum, sum
+// WIDEN adds 32 counts of a byte to those of 16 bits on the stack, and clears them.
+#define WIDEN(bytes, half, at) \
+	VEXTRACTI128 $1, bytes, X9        \
+	VPMOVZXBW    half, Y8             \
+	VPMOVZXBW    X9, Y9               \
+	VPADDW       at(SP), Y8, Y8       \
+	VPADDW       (at+32)(SP), Y9, Y9  \
+	VMOVDQU      Y8, at(SP)           \
+	VMOVDQU      Y9, (at+32)(SP)      \
+	VPXOR        bytes, bytes, bytes
 
-// WIDEN adds up the bytes of both nibbles' counts, which together could overflow.
-#define WIDEN(low, high) \
-	VPMADDUBSW Y8, low, low   \
-	VPMADDUBSW Y8, high, high \
-	VPADDW     high, low, low \
-	VPMADDWD   Y9, low, low   \
-	VPADDD     (SP), low, low
+// func nibblesAVX2(peaks *peak, tables *[16]byte, nibbles *byte, before *[rackRows]int32, words, shifts int)
+//
+// The stack holds d for each of four shifts and 64 sketches.
+TEXT ·nibblesAVX2(SB), 0, $512-48
+	MOVQ tables+8(FP), SI
+	MOVQ nibbles+16(FP), DI
+	MOVQ words+32(FP), BX
+	MOVQ shifts+40(FP), DX
 
-// func halfGroupAVX2(peaks *peak, nibbles *[2]uint32, group *uint32, words, shifts int)
-TEXT ·halfGroupAVX2(SB), NOSPLIT, $32-40
-	MOVQ nibbles+8(FP), SI
-	MOVQ group+16(FP), DI
-	MOVQ words+24(FP), BX
-	MOVQ shifts+32(FP), DX
-
-	IMUL3Q         $-16, BX, AX
-	VMOVD          AX, X0
-	VPBROADCASTD   X0, Y0
-	VMOVDQU        Y0, (SP)      // minus half of the bits
-	VBROADCASTI128 constants<>+0(SB), Y15
-	VPBROADCASTD   constants<>+16(SB), Y14
-	VPXOR          Y13, Y13, Y13 // the shift
-	VPXOR          Y12, Y12, Y12 // the best peaks
-	VPXOR          Y11, Y11, Y11 // d of the shift before
+	IMUL3Q       $-16, BX, AX
+	VMOVD        AX, X15
+	VPBROADCASTW X15, Y15      // each count starts at minus half of the bits
+	VPCMPEQD     Y14, Y14, Y14
+	VPXOR        Y13, Y13, Y13 // the first of the four shifts
 
 shifts:
-	VPXOR Y0, Y0, Y0
-	VPXOR Y1, Y1, Y1
-	VPXOR Y2, Y2, Y2
-	VPXOR Y3, Y3, Y3
-	VPXOR Y4, Y4, Y4
-	VPXOR Y5, Y5, Y5
-	VPXOR Y6, Y6, Y6
-	VPXOR Y7, Y7, Y7
-	MOVQ  SI, R8
-	MOVQ  DI, R9
-	MOVQ  BX, CX
+	XORQ AX, AX
 
-words:
+start:
+	VMOVDQU Y15, (SP)(AX*1)
+	ADDQ    $32, AX
+	CMPQ    AX, $512
+	JNE     start
+
+	VPXOR  Y0, Y0, Y0
+	VPXOR  Y1, Y1, Y1
+	VPXOR  Y2, Y2, Y2
+	VPXOR  Y3, Y3, Y3
+	VPXOR  Y4, Y4, Y4
+	VPXOR  Y5, Y5, Y5
+	VPXOR  Y6, Y6, Y6
+	VPXOR  Y7, Y7, Y7
+	MOVQ   SI, R8
+	MOVQ   DI, R9
+	IMUL3Q $8, BX, R10
+
+run:
+	// A byte holds the counts of 63 nibbles.
+	MOVQ    $63, CX
+	CMPQ    R10, CX
+	CMOVQLT R10, CX
+	SUBQ    CX, R10
+
+nibble:
 	VMOVDQU (R9), Y8
-	VPSRLD  $4, Y8, Y9
-	VPAND   Y14, Y8, Y8
-	VPAND   Y14, Y9, Y9
-	COUNT256(0, Y8, Y0)
-	COUNT256(4, Y9, Y4)
-	COUNT256(8, Y8, Y1)
-	COUNT256(12, Y9, Y5)
-	COUNT256(16, Y8, Y2)
-	COUNT256(20, Y9, Y6)
-	COUNT256(24, Y8, Y3)
-	COUNT256(28, Y9, Y7)
-	ADDQ    $8, R8
+	VMOVDQU 32(R9), Y9
+	LOOK(0, Y0, Y1)
+	LOOK(128, Y2, Y3)
+	LOOK(256, Y4, Y5)
+	LOOK(384, Y6, Y7)
+	ADDQ    $16, R8
 	ADDQ    $64, R9
 	DECQ    CX
-	JNZ     words
+	JNZ     nibble
 
-	VPBROADCASTD constants<>+20(SB), Y8
-	VPBROADCASTD constants<>+24(SB), Y9
-	WIDEN(Y0, Y4)
-	WIDEN(Y1, Y5)
-	WIDEN(Y2, Y6)
-	WIDEN(Y3, Y7)
-	VPCMPEQD     Y10, Y10, Y10
-	SCORE(Y0, Y11, Y4, Y5, Y13, Y10, Y12, VPOR)
-	SCORE(Y1, Y0, Y4, Y5, Y13, Y10, Y12, VPOR)
-	SCORE(Y2, Y1, Y4, Y5, Y13, Y10, Y12, VPOR)
-	SCORE(Y3, Y2, Y4, Y5, Y13, Y10, Y12, VPOR)
-	VMOVDQA      Y3, Y11
-	ADDQ         $32, SI
-	SUBQ         $4, DX
-	JNZ          shifts
+	WIDEN(Y0, X0, 0)
+	WIDEN(Y1, X1, 64)
+	WIDEN(Y2, X2, 128)
+	WIDEN(Y3, X3, 192)
+	WIDEN(Y4, X4, 256)
+	WIDEN(Y5, X5, 320)
+	WIDEN(Y6, X6, 384)
+	WIDEN(Y7, X7, 448)
+	TESTQ R10, R10
+	JNZ   run
 
-	MOVQ    peaks+0(FP), AX
-	VMOVDQU Y12, (AX)
+	MOVQ peaks+0(FP), R8
+	MOVQ before+24(FP), R9
+	XORQ AX, AX
+
+eight:
+	VPMOVSXWD (SP)(AX*1), Y0
+	VPMOVSXWD 128(SP)(AX*1), Y1
+	VPMOVSXWD 256(SP)(AX*1), Y2
+	VPMOVSXWD 384(SP)(AX*1), Y3
+	VMOVDQU   (R9)(AX*2), Y11
+	VMOVDQU   (R8)(AX*2), Y12
+	VMOVDQA   Y13, Y10
+	SCORE(Y0, Y11, Y4, Y5, Y10, Y14, Y12, VPOR)
+	SCORE(Y1, Y0, Y4, Y5, Y10, Y14, Y12, VPOR)
+	SCORE(Y2, Y1, Y4, Y5, Y10, Y14, Y12, VPOR)
+	SCORE(Y3, Y2, Y4, Y5, Y10, Y14, Y12, VPOR)
+	VMOVDQU   Y3, (R9)(AX*2)
+	VMOVDQU   Y12, (R8)(AX*2)
+	ADDQ      $16, AX
+	CMPQ      AX, $128
+	JNE       eight
+
+	VMOVDQA Y10, Y13
+	ADDQ    $512, SI
+	SUBQ    $4, DX
+	JNZ     shifts
+
 	VZEROUPPER
 	RET

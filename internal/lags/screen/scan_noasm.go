@@ -2,4 +2,4 @@
 
 package screen
 
-func scanFastest(peaks []peak, x, groups []uint32, words int) { scanGo(peaks, x, groups, words) }
+func scanFastest(peaks []peak, x []uint32, k *rack, from int) { scanGo(peaks, x, k, from) }
