@@ -33,7 +33,8 @@ func auditFinding(found *detect.Finding, in *detect.Evidence, o *Options) {
 	s := syntax.Named(found.Format)
 	r.Sample = audit.Sample{
 		Layout: found.Layout, Heading: slices.Clip(in.Lines[:found.Start]), Header: found.Header, Whole: in.Sight == detect.Whole, Assumed: found.Assumed, Profiled: found.Profiled,
-		Timed: o.TimeColumn != "" || o.Rated, Named: o.Names != nil, Prose: found.Layout.Prefixed || s != nil && !s.Literal && s.Format != "influx",
+		Timed: o.TimeColumn != "" || o.Rated, Named: o.Names != nil, Missing: MissingNumbers(found.Layout.Missing),
+		Prose: found.Layout.Prefixed || s != nil && !s.Literal && s.Format != "influx",
 	}
 	trial := *found
 	trial.Reader = rules.Compile(found.Layout)

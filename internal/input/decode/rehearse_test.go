@@ -3,6 +3,7 @@ package decode
 import (
 	"fmt"
 	"math/rand/v2"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -70,6 +71,11 @@ func TestWhatALayoutLeavesUnexplainedIsTold(t *testing.T) {
 		"a legend for the ports":           {"CH1 Label: ECG\nCH2 Label: Resp\nTime,CH1,CH2\n" + rows("«s»,{x},{y}"), "only numbers"},
 		"settings for the ports":           {"CH1 Scale: 1 V\nCH2 Scale: 2 mV\nTime,CH1,CH2\n" + rows("«s»,{x},{y}"), ""},
 		"names beside a list":              {rows(`{"t":«unix»,"names":["left","right"],"v":[{x},{y}]}`), `such as "left"`},
+		"a marker that is not known":       {"a,b\n" + halves("«a»,1", "«a»,2\n8888,2\n«b»,2"), "--missing=8888"},
+		"a timer under another name":       {"time,a,Laufzeit\n" + rows("«iso»,{x},«n»«a»"), `"Laufzeit"`},
+		"one series under two keys":        {"time,source,a\n" + strings.NewReplacer("Z,0", "Z,manual", "Z,", "Z,auto").Replace(regexp.MustCompile(`(Z,\d)\d`).ReplaceAllString(rows("«iso»,«05»,{x}"), "$1")), "carry on"},
+		"two series under two keys":        {"time,source,a\n" + rows("«unix».0,p,{x}\n«unix».5,q,{y}"), ""},
+		"points or thousands":              {"a;b\n" + strings.Repeat("1.250;980\n2.125;1.004\n", 20), "parts thousands"},
 		"shifted names":                    {"kind,tag,time,a\n" + rows("gps,«iso»,{x},{y}"), "shifted"},
 	} {
 		t.Run(name, func(t *testing.T) {

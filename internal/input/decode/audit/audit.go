@@ -23,8 +23,9 @@ type Sample struct {
 	Header   int64       // the number of its line
 	Records  []Record
 	Channels []string
-	Whole    bool // the last record is the stream's
-	Prose    bool // a line may have more in it than its cells
+	Missing  []float64 // values that the run will blank
+	Whole    bool      // the last record is the stream's
+	Prose    bool      // a line may have more in it than its cells
 	// Timed says that the user has settled the time, and Named the names.
 	Timed, Named bool
 	Profiled     bool // the maker of the file is known
@@ -63,12 +64,13 @@ func (s *Sample) Doubts() []string {
 	a := &audit{Sample: s, channels: s.series(), leftovers: s.leftovers()}
 	a.clockless = !slices.ContainsFunc(s.Records, func(r Record) bool { return !math.IsNaN(r.Time) })
 	a.tell(a.lostNames, a.spareNames, a.shiftedNames, a.fittedHeader, a.guessedNames, a.numberedNames)
-	a.tell(a.guessedRoles)
+	a.tell(a.guessedRoles, a.splitSeries)
 	a.tell(a.unreadTime, a.counters, a.unusedStep)
 	a.tell(a.doubtfulUnit)
 	a.tell(a.unusedKey, a.numberedRuns, a.repeatedTimes, a.interleaved, a.wrapped)
 	a.tell(a.unreadNumbers)
 	a.tell(a.unusedSigns, a.mixedUnits, a.splitNumbers)
+	a.tell(a.farMarkers)
 	a.tell(a.strayEnds, a.strayNumbers)
 	return a.doubts
 }

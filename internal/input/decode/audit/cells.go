@@ -2,13 +2,17 @@ package audit
 
 import (
 	"fmt"
+	"maps"
+	"math"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/lagtop/lagtop/internal/input/decode/layout"
 	"github.com/lagtop/lagtop/internal/input/decode/number"
 	"github.com/lagtop/lagtop/internal/input/decode/scan"
+	"github.com/lagtop/lagtop/internal/input/decode/syntax"
 	"github.com/lagtop/lagtop/internal/input/decode/vocab"
 )
 
@@ -74,11 +78,15 @@ func (a *audit) mixedUnits() string {
 	return ""
 }
 
-var spacedDigits = regexp.MustCompile(`^\d+ \d+$`)
+var spacedDigits, dottedThousands = regexp.MustCompile(`^\d+ \d+$`), regexp.MustCompile(`^(0|-?[1-9]\d{0,2}(\.\d{3})?)$`)
 
 // splitNumbers tells of two numbers that may have been joined, or of a column of padded digits, as random as the decimals of the one before would be.
 func (a *audit) splitNumbers() string {
 	names, cells := a.columns()
+	all := slices.Concat(slices.Collect(maps.Values(cells))...)
+	if a.Layout.Separator == ";" && a.Layout.Decimal == layout.Either && slices.ContainsFunc(all, syntax.IsFraction) && share(all, dottedThousands.Match) == 1 {
+		return "every point stands before three digits, and is read as a decimal mark; if it parts thousands, set decimal with --layout"
+	}
 	for _, name := range names {
 		if cell := cells[name][0]; a.Layout.Header == nil && spacedDigits.Match(cell) {
 			return fmt.Sprintf("%s is read as one number; if it is two, give --input-format spaces", quote(cell))
@@ -89,6 +97,25 @@ func (a *audit) splitNumbers() string {
 		padded := share(cells[c.name], func(cell []byte) bool { return len(cell) > 1 && cell[0] == '0' && scan.IsDigit(cell[1]) })
 		if padded > 0.03 && padded < 0.2 && before.whole() && slices.Min(c.values) < slices.Max(c.values)/20 && c.travel(1) > slices.Max(c.values)/20 {
 			return fmt.Sprintf("%s looks like the last digits of %s; if a mark within numbers has parted them, set the separator or captures with --layout", quote(c.name), quote(before.name))
+		}
+	}
+	return ""
+}
+
+// marker matches the numbers that makers choose for no reading, but for the nines, which are known codes.
+var marker = regexp.MustCompile(`^-?(1{4,}|2{4,}|5{4,}|6{4,}|7{3,}|8{3,}|10{5,})(\.\d+)?$`)
+
+// farMarkers tells of such a number that recurs, far beyond all of a channel's other values.
+func (a *audit) farMarkers() string {
+	for _, c := range a.channels {
+		for _, end := range [...]float64{slices.Min(c.values), slices.Max(c.values)} {
+			if !marker.MatchString(strconv.FormatFloat(end, 'f', -1, 64)) {
+				continue
+			}
+			rest := slices.DeleteFunc(slices.Clone(c.values), func(v float64) bool { return v == end })
+			if len(distinct(rest)) >= least/2 && len(rest)+1 < len(c.values) && math.Abs(end-median(rest)) > 5*(slices.Max(rest)-slices.Min(rest)) && !slices.Contains(a.Missing, end) {
+				return fmt.Sprintf("%v recurs far from the other values of %s, and is read as a reading; if it means none, give --missing=%[1]v", end, quote(c.name))
+			}
 		}
 	}
 	return ""

@@ -3,6 +3,7 @@ package audit
 import (
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -11,11 +12,14 @@ import (
 	"github.com/lagtop/lagtop/internal/input/decode/vocab"
 )
 
+// timer finds a word for time within a longer one.
+var timer = regexp.MustCompile(`(?i)time|zeit|dauer|dur[aé]|tijd|julian`)
+
 // counters tells of the channels that count time or rows, and measure nothing.
 func (a *audit) counters() string {
 	var found []string
 	for i, c := range a.channels {
-		if habit := c.counts(a.clockless && !a.Timed, i == 0, a.Layout.Separator != ""); habit != "" && len(found) < 4 {
+		if habit := c.counts(a.clockless && !a.Timed, i == 0, a.Layout.Separator != ""); habit != "" && len(found) < 6 {
 			found = append(found, quote(c.name)+" "+habit)
 		}
 	}
@@ -46,8 +50,8 @@ func (c *series) counts(wanted, first, table bool) string {
 	}
 	moves := slices.DeleteFunc(slices.Clone(steps), func(step float64) bool { return step == 0 })
 	step, restarts := median(moves), c.restarts()
-	counter := timely || c.title.Has(vocab.CounterWords+"cycle lap run segment sweep trial block period loop ")
-	exact := near(moves, step, 0.02) > 0.9*max(rises, falls)/(rises+falls)
+	counter := timely || timer.MatchString(c.name) || c.title.Has(vocab.CounterWords+"cycle lap run segment sweep trial block period loop ")
+	exact := near(moves, step, 0.04) > 0.9*max(rises, falls)/(rises+falls)
 	oneWay := restarts >= 0 && (exact || min(rises, falls) <= 0.1*(rises+falls))
 	switch {
 	case restarts > 0 && step > 0 && len(distinct(c.values)) > 2 && oneWay && (rises+falls > 0.9 && (exact || near(moves, step, 0.2) > 0.8) || counter):
@@ -56,7 +60,7 @@ func (c *series) counts(wanted, first, table bool) string {
 	case rises+falls > 0.9 && (exact || wanted && (first || near(moves, step, 0.2) > 0.8)) || c.keepsPace(),
 		wanted && exact && len(moves) >= least && first, stamp.EpochUnit(c.values[0]) > 0 && c.whole():
 		return map[bool]string{true: "rises steadily", false: "falls steadily"}[step > 0]
-	case counter && falls == 0 && (timely || c.whole() && slices.Max(c.values)-slices.Min(c.values) < 2*float64(len(distinct(c.values)))):
+	case counter && falls == 0 && (timely || timer.MatchString(c.name) || c.whole() && slices.Max(c.values)-slices.Min(c.values) < 2*float64(len(distinct(c.values)))):
 		return "only counts up"
 	}
 	return ""
@@ -168,19 +172,16 @@ func (a *audit) interleaved() string {
 // round is not smooth, or else neighbours are no further apart than values picked at random.
 func (c *series) takesTurns(round int) bool {
 	steps, levels := c.steps(c.values[:min(len(c.values), 128)], 1), make([]float64, round)
-	turns, unrelated := 0, 0.0
+	turns := 0
 	for i, step := range steps {
 		if levels[i%round] += math.Copysign(float64(round), step) / float64(len(steps)); i > 0 && step*steps[i-1] < 0 {
 			turns++
 		}
 	}
-	for i, v := range c.values {
-		unrelated += math.Abs(v-c.values[i*i%len(c.values)]) / float64(len(c.values))
-	}
 	if slices.Max(levels) > 0.6 {
 		return round <= 8 || turns*round > 3*len(steps)
 	}
-	return round <= 3 && c.travel(1) < 1.2*unrelated
+	return round <= 3 && c.travel(1) < 1.2*c.spread()
 }
 
 // wrapped tells of numbered channels that are one series, with several samples to a line.

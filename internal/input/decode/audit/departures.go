@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -132,6 +133,33 @@ func (a *audit) guessedRoles() string {
 			return fmt.Sprintf("%s is taken to name the senders, which gives the channels %s; if it does not, change its role with --layout", quote(c.Name), a.firstNames())
 		case c.Role == layout.Time && c.Holds == layout.Count && a.Layout.Count(layout.Time) > 1 && slices.Contains(a.Layout.Header, c.Name) && !t.Has(vocab.TimeWords+vocab.TimeQualifiers+vocab.PartWords) && t.Unit() == 0:
 			return fmt.Sprintf("%s is taken for a part of the time, in %s; if it is a reading, change its role with --layout", quote(c.Name), c.Unit)
+		}
+	}
+	return ""
+}
+
+// splitSeries tells of two channels of one last name, where each takes up in time and
+// in value just where the other left off.
+func (a *audit) splitSeries() string {
+	lastName := func(c *series) string { return c.name[strings.LastIndexAny(c.name, "/ ")+1:] }
+	for i, c := range a.channels[:min(len(a.channels), 16)] {
+		for _, d := range a.channels[:i] {
+			if lastName(c) != lastName(d) || !(c.travel(1) < 0.6*c.spread()) {
+				continue
+			}
+			jumps, sum, way := 0, 0.0, c.way()
+			for at, record := range d.records {
+				next, shared := slices.BinarySearch(c.records, record)
+				if shared || next < len(c.records) && c.records[next] == record+1 && way*c.times[next] <= way*d.times[at] {
+					sum = math.Inf(1)
+					break
+				} else if next < len(c.records) && c.records[next] == record+1 && c.stretches[next] == d.stretches[at] {
+					jumps, sum = jumps+1, sum+math.Abs(c.values[next]-d.values[at])
+				}
+			}
+			if jumps >= 3 && sum < 1.5*c.travel(1)*float64(jumps) && sum < 0.6*c.spread()*float64(jumps) {
+				return fmt.Sprintf("%s and %s carry on from one another; if they are one series, ignore what parts them, or give captures, with --layout", quote(d.name), quote(c.name))
+			}
 		}
 	}
 	return ""

@@ -21,7 +21,7 @@ var (
 	spokenRate = regexp.MustCompile(`(?i)\b\d[\d.,]* ?(k?hz|k?[sf]ps|k?sa?/s|samples? ?(/|per) ?\w+)\b`)
 	spokenStep = regexp.MustCompile(`(?i)\b\d[\d.,]* ?([mµun]s(ec)?|(milli|micro)?sec(ond)?s?|min(ute)?s?)\b|` +
 		`(\w*(rate|freq|interval|period|sampl[ei]n|abtast|takt)\w*|\w*step|\b(delta\w*|dt|ts|fs|sr|fps|sps|hz|odr|incr\w*|time ?base|every|per sec\w*))\b\D{0,24}\b\d[\d.]*`)
-	plainName = regexp.MustCompile(`^\pL[^:=]+[^:=\d]$`)
+	plainName = regexp.MustCompile(`^\pL[^:=]+$`)
 	unitLike  = regexp.MustCompile(`(?i)^([(\[]|deg|°|utc$|units?\b|einheit|smp$|avg$|float|double|real\d*$|hh:mm|.*yyyy)`)
 	// spokenUnit finds a unit of time other than seconds.
 	spokenUnit = regexp.MustCompile(`(?i)(?:^|[^\d\s.])\s*\b([mµun]s(ec)?|(milli|micro|nano)se\w+|minutes|min|hours|days|ticks)\b`)
@@ -117,14 +117,14 @@ func (a *audit) spareNames() string {
 			continue
 		}
 		cells := a.cellsOf(l)
-		var names []string
+		var names, stems []string
 		for i, c := range a.Layout.Columns[:min(len(cells), len(a.Layout.Columns))] {
 			if name := string(cells[i]); c.Role == layout.Channel && plainName.MatchString(name) && !strings.Contains(c.Name, name) {
-				names = append(names, name)
+				names, stems = append(names, name), append(stems, strings.TrimRight(name, "0123456789"))
 			}
 		}
-		units := slices.ContainsFunc(cells, func(cell []byte) bool { return unitLike.Match(cell) || number.IsUnit(cell) })
-		if n := len(distinct(names)); n > 1 && n == a.Layout.Count(layout.Channel) && len(cells) <= len(a.Layout.Header) && !units && !slices.ContainsFunc(a.Layout.Doubts, func(d string) bool { return strings.Contains(d, "--names") }) {
+		units := share(cells, func(cell []byte) bool { return unitLike.Match(cell) || number.IsUnit(cell) })
+		if n := len(distinct(names)); len(distinct(stems)) > 1 && n == a.Layout.Count(layout.Channel) && len(cells) <= len(a.Layout.Header) && (units == 0 || at < header && units < 0.4 && !unitLike.Match(cells[0])) && !slices.ContainsFunc(a.Layout.Doubts, func(d string) bool { return strings.Contains(d, "--names") }) {
 			return fmt.Sprintf("the names %s are taken from line %d, though line %d has others, such as %s; to use those, give --names", a.firstNames(), a.Header, l.Number, quote(names[0]))
 		}
 	}

@@ -55,6 +55,14 @@ func (c *series) travel(rows int) float64 {
 	return sum / float64(len(steps))
 }
 
+// spread is how far apart values are that are picked as if at random.
+func (c *series) spread() (mean float64) {
+	for i, v := range c.values {
+		mean += math.Abs(v-c.values[i*i%len(c.values)]) / float64(len(c.values))
+	}
+	return mean
+}
+
 func (c *series) whole() bool {
 	return !slices.ContainsFunc(c.values, func(v float64) bool { return v != math.Trunc(v) })
 }
