@@ -59,19 +59,28 @@ type audit struct {
 	doubts    []string
 }
 
+// The checks, by what they look at. Each returns a doubt, or nothing.
+type (
+	textChecks      struct{ *audit }
+	channelChecks   struct{ *audit }
+	headingChecks   struct{ *audit }
+	departureChecks struct{ *audit }
+)
+
 // Doubts returns what the layout leaves unexplained.
 func (s *Sample) Doubts() []string {
 	a := &audit{Sample: s, channels: s.series(), leftovers: s.leftovers()}
 	a.clockless = !slices.ContainsFunc(s.Records, func(r Record) bool { return !math.IsNaN(r.Time) })
-	a.tell(a.lostNames, a.spareNames, a.shiftedNames, a.fittedHeader, a.guessedNames, a.numberedNames)
-	a.tell(a.guessedRoles, a.splitSeries)
-	a.tell(a.unreadTime, a.counters, a.unusedStep)
-	a.tell(a.doubtfulUnit)
-	a.tell(a.unusedKey, a.numberedRuns, a.repeatedTimes, a.interleaved, a.wrapped)
-	a.tell(a.unreadNumbers)
-	a.tell(a.unusedSigns, a.mixedUnits, a.splitNumbers)
-	a.tell(a.farMarkers)
-	a.tell(a.strayEnds, a.strayNumbers)
+	text, channels, heading, departures := textChecks{a}, channelChecks{a}, headingChecks{a}, departureChecks{a}
+	a.tell(heading.lostNames, heading.spareNames, heading.shiftedNames, departures.fittedHeader, departures.guessedNames, departures.numberedNames)
+	a.tell(departures.guessedRoles, departures.splitSeries)
+	a.tell(text.unreadTime, channels.counters, heading.unusedStep)
+	a.tell(heading.doubtfulUnit)
+	a.tell(text.unusedKey, channels.numberedRuns, channels.repeatedTimes, channels.interleaved, channels.wrapped)
+	a.tell(text.unreadNumbers)
+	a.tell(text.unusedSigns, text.mixedUnits, text.splitNumbers)
+	a.tell(text.farMarkers)
+	a.tell(channels.strayEnds, departures.strayNumbers)
 	return a.doubts
 }
 

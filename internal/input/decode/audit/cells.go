@@ -17,7 +17,7 @@ import (
 )
 
 // unusedSigns tells of a sign, a hemisphere or a unit that changes among a channel's rows.
-func (a *audit) unusedSigns() string {
+func (a textChecks) unusedSigns() string {
 	for _, l := range a.leftovers {
 		if slices.ContainsFunc(a.Layout.Columns, func(c layout.Column) bool { return c.UnitBeside }) || len(distinct(l.present)) > 8 {
 			continue
@@ -54,7 +54,7 @@ func (a *audit) columns() (names []string, cells map[string][][]byte) {
 }
 
 // mixedUnits tells of numbers whose suffixes change in a way that is not converted.
-func (a *audit) mixedUnits() string {
+func (a textChecks) mixedUnits() string {
 	for i, c := range a.channels {
 		base, unit, _ := strings.Cut(strings.TrimSuffix(c.name, ")"), " (")
 		if slices.ContainsFunc(a.channels[:i], func(first *series) bool { return first.name == base && first.records[2] < c.records[0] }) && number.IsUnit([]byte(unit)) {
@@ -81,7 +81,7 @@ func (a *audit) mixedUnits() string {
 var spacedDigits, dottedThousands = regexp.MustCompile(`^\d+ \d+$`), regexp.MustCompile(`^(0|-?[1-9]\d{0,2}(\.\d{3})?)$`)
 
 // splitNumbers tells of two numbers that may have been joined, or of a column of padded digits, as random as the decimals of the one before would be.
-func (a *audit) splitNumbers() string {
+func (a textChecks) splitNumbers() string {
 	names, cells := a.columns()
 	all := slices.Concat(slices.Collect(maps.Values(cells))...)
 	if a.Layout.Separator == ";" && a.Layout.Decimal == layout.Either && slices.ContainsFunc(all, syntax.IsFraction) && share(all, dottedThousands.Match) == 1 {
@@ -106,7 +106,7 @@ func (a *audit) splitNumbers() string {
 var marker = regexp.MustCompile(`^-?(1{4,}|2{4,}|5{4,}|6{4,}|7{3,}|8{3,}|10{5,})(\.\d+)?$`)
 
 // farMarkers tells of such a number that recurs, far beyond all of a channel's other values.
-func (a *audit) farMarkers() string {
+func (a textChecks) farMarkers() string {
 	for _, c := range a.channels {
 		for _, end := range [...]float64{slices.Min(c.values), slices.Max(c.values)} {
 			if !marker.MatchString(strconv.FormatFloat(end, 'f', -1, 64)) {

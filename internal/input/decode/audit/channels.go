@@ -16,7 +16,7 @@ import (
 var timer = regexp.MustCompile(`(?i)time|zeit|dauer|dur[aé]|tijd|julian`)
 
 // counters tells of the channels that count time or rows, and measure nothing.
-func (a *audit) counters() string {
+func (a channelChecks) counters() string {
 	var found []string
 	for i, c := range a.channels {
 		if habit := c.counts(a.clockless && !a.Timed, i == 0, a.Layout.Separator != ""); habit != "" && len(found) < 6 {
@@ -110,7 +110,7 @@ func (c *series) keepsPace() bool {
 }
 
 // repeatedTimes tells of a channel whose times are gone through again.
-func (a *audit) repeatedTimes() string {
+func (a channelChecks) repeatedTimes() string {
 	const summerTime = 3600
 	for _, c := range a.channels {
 		way := c.way()
@@ -130,7 +130,7 @@ func (a *audit) repeatedTimes() string {
 }
 
 // numberedRuns tells of a channel that changes just when the clock goes back.
-func (a *audit) numberedRuns() string {
+func (a channelChecks) numberedRuns() string {
 	for _, c := range a.channels {
 		runs, way := 0, c.way()
 		for i := 1; i < len(c.values) && runs >= 0; i++ {
@@ -149,7 +149,7 @@ func (a *audit) numberedRuns() string {
 
 // interleaved tells of a channel that is far closer to its value a few rows ago than
 // to any since.
-func (a *audit) interleaved() string {
+func (a channelChecks) interleaved() string {
 	for _, c := range a.channels[:min(len(a.channels), 16)] {
 		nearest, shared := c.travel(1), share(c.steps(c.times, 1), func(step float64) bool { return step == 0 })
 		for round := 2; round <= 16 && len(c.steps(c.values, round)) >= 3*least; round++ {
@@ -185,7 +185,7 @@ func (c *series) takesTurns(round int) bool {
 }
 
 // wrapped tells of numbered channels that are one series, with several samples to a line.
-func (a *audit) wrapped() string {
+func (a channelChecks) wrapped() string {
 	stem := func(c *series) string { return strings.Trim(c.name, "0123456789:.[]() ") }
 	for from, to := 0, 1; from < len(a.channels); from, to = to, to+1 {
 		for to < len(a.channels) && stem(a.channels[to]) == stem(a.channels[from]) {
@@ -211,7 +211,7 @@ func (a *audit) wrapped() string {
 
 // strayEnds tells of a first or last row that is far from all others in every
 // channel, as a count, a rate or a row of totals is.
-func (a *audit) strayEnds() string {
+func (a channelChecks) strayEnds() string {
 	apart := func(last bool) (found bool) {
 		for _, c := range a.channels {
 			rest, end := c.values[3:len(c.values)-3], c.values[0]

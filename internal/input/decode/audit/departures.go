@@ -39,7 +39,7 @@ func (a *audit) header() int {
 
 // fittedHeader tells of a header that does not match the cells one to one, or that
 // has other lines than its units between it and the rows.
-func (a *audit) fittedHeader() string {
+func (a departureChecks) fittedHeader() string {
 	at := a.header()
 	if at < 0 {
 		return ""
@@ -72,7 +72,7 @@ func (a *audit) fittedHeader() string {
 }
 
 // guessedNames tells of names that are made from the words round the numbers, and not all alike.
-func (a *audit) guessedNames() string {
+func (a departureChecks) guessedNames() string {
 	numbered := share(a.Channels, func(name string) bool {
 		return vocab.NamesNothing(name[strings.LastIndexByte(name, '/')+1:], nil) || strings.HasSuffix(name, " (2)")
 	})
@@ -94,7 +94,7 @@ var index = regexp.MustCompile(`^(\pL*[ _]?|.*\.)(\d+)(?:$|\.| ?[(\[])`)
 
 // numberedNames tells of channels that are known by their numbers, while other words go with the
 // same numbers: in a line of the heading for each, or in text at the same place in a list.
-func (a *audit) numberedNames() string {
+func (a departureChecks) numberedNames() string {
 	var words []string
 	for _, name := range a.Channels[:min(len(a.Channels), 16)] {
 		m := index.FindStringSubmatch(name)
@@ -124,7 +124,7 @@ func (a *audit) numberedNames() string {
 }
 
 // guessedRoles tells of numbers that are read as a key or as a part of the time, which their name does not ask for.
-func (a *audit) guessedRoles() string {
+func (a departureChecks) guessedRoles() string {
 	for _, c := range a.Layout.Columns {
 		t, first := vocab.TitleOf(vocab.Leaf(c.Name)), a.firstCell(c.Name)
 		switch {
@@ -140,7 +140,7 @@ func (a *audit) guessedRoles() string {
 
 // splitSeries tells of two channels of one last name, where each takes up in time and
 // in value just where the other left off.
-func (a *audit) splitSeries() string {
+func (a departureChecks) splitSeries() string {
 	lastName := func(c *series) string { return c.name[strings.LastIndexAny(c.name, "/ ")+1:] }
 	for i, c := range a.channels[:min(len(a.channels), 16)] {
 		for _, d := range a.channels[:i] {
@@ -175,7 +175,7 @@ func (a *audit) firstCell(name string) []byte {
 }
 
 // strayNumbers tells of a nameless column that is all but empty, as beside a spreadsheet's table.
-func (a *audit) strayNumbers() string {
+func (a departureChecks) strayNumbers() string {
 	names, cells := a.columns()
 	for _, name := range names {
 		if n := len(cells[name]); n*20 < len(a.Records) && n < least/2 && a.Layout.Header != nil && !slices.Contains(a.Layout.Header, name) && vocab.NamesNothing(name, nil) {

@@ -28,7 +28,7 @@ var (
 )
 
 // unusedStep tells of a rate or a period in the heading of rows that have no clock.
-func (a *audit) unusedStep() string {
+func (a headingChecks) unusedStep() string {
 	if !a.clockless || a.Timed {
 		return ""
 	} else if at := slices.IndexFunc(a.Channels, func(name string) bool {
@@ -55,7 +55,7 @@ func (a *audit) unusedStep() string {
 }
 
 // doubtfulUnit tells of signs that a clock which names no unit does not count seconds.
-func (a *audit) doubtfulUnit() string {
+func (a headingChecks) doubtfulUnit() string {
 	at := slices.IndexFunc(a.Layout.Columns, func(c layout.Column) bool { return c.Role == layout.Time })
 	if !a.Assumed || at < 0 || len(a.channels) == 0 {
 		return ""
@@ -82,7 +82,7 @@ func (a *audit) doubtfulUnit() string {
 }
 
 // lostNames tells of words in the heading that named nothing, while the channels have no names to speak of.
-func (a *audit) lostNames() string {
+func (a headingChecks) lostNames() string {
 	var poor []string
 	for _, c := range a.Layout.Columns {
 		if c.Role == layout.Channel && len(c.Name) > 1 && (vocab.NamesNothing(c.Name, a.Layout.Header) || strings.HasSuffix(c.Name, " (2)")) {
@@ -108,7 +108,7 @@ func (a *audit) lostNames() string {
 }
 
 // spareNames tells of another line than the header that has a name for each channel, and no units.
-func (a *audit) spareNames() string {
+func (a headingChecks) spareNames() string {
 	header := a.header()
 	for at, l := range a.Heading {
 		if header < 0 || l.Number == a.Header || a.Layout.Separator == " " && len(a.cellsOf(l)) != len(a.Layout.Columns) {
@@ -133,7 +133,7 @@ func (a *audit) spareNames() string {
 
 // shiftedNames tells of a header whose names do not suit the cells below them: the time has
 // a name that is no time's, while a channel or the date before it has one.
-func (a *audit) shiftedNames() string {
+func (a headingChecks) shiftedNames() string {
 	for i, clock := range a.Layout.Columns {
 		if t := vocab.TitleOf(clock.Name); a.Named || clock.Role != layout.Time || !slices.Contains(a.Layout.Header, clock.Name) || t.Has(vocab.TimeWords) || t.Unit() > 0 {
 			continue

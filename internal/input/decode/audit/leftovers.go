@@ -115,7 +115,7 @@ func (l *leftover) listed() bool {
 }
 
 // unreadTime tells of text that runs on as a time does, where the clock is missing or much coarser.
-func (a *audit) unreadTime() string {
+func (a textChecks) unreadTime() string {
 	for _, l := range a.leftovers {
 		_, falls := l.course()
 		first := l.present[0]
@@ -147,7 +147,7 @@ func (l *leftover) strides() bool {
 }
 
 // unreadNumbers tells of digits that go up and down, and became nothing.
-func (a *audit) unreadNumbers() string {
+func (a textChecks) unreadNumbers() string {
 	isCode := func(text string) bool { // a hash, a checksum or another time
 		_, timely := stamp.Parse([]byte(text))
 		return timely && !a.clockless || text[0] == '*' || len(text) >= 16 && !strings.ContainsAny(text, ". ")
@@ -162,7 +162,7 @@ func (a *audit) unreadNumbers() string {
 
 // unusedKey tells of a few words that part a channel's rows into different series. Where the
 // clock runs on through their changes, they may only name the phases of one.
-func (a *audit) unusedKey() string {
+func (a textChecks) unusedKey() string {
 	for _, l := range a.leftovers {
 		kinds, remark := len(distinct(l.present)), vocab.TitleOf(l.name).Has(vocab.RemarkWords+vocab.CommentWords)
 		for _, c := range a.channels[:min(len(a.channels), 16)] {
