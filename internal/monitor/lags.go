@@ -157,7 +157,7 @@ func (s *lagStage) finish() error {
 	if s.grid != nil {
 		s.grid.Flush()
 		if !s.monitor.config.Live {
-			round := s.screening.begin(s.run, time.Now(), true)
+			round := s.screening.begin(s.run, true)
 			s.pairs, _ = round.Step(s.engine, s.query(), func() bool { return false })
 			s.screening.latest = round.Screening
 			s.pairs = s.lull.Over(s.pairs, s.base.Seconds)
@@ -175,26 +175,27 @@ func (s *lagStage) tend(now time.Time) time.Duration {
 	}
 	busy := len(s.worker.jobs) > 0 && now.Sub(s.stepped) < 3*slice
 	stop := func() bool { return s.run.alive.Err() != nil || len(s.worker.jobs) > 0 && time.Since(now) > slice }
-	if s.engine != nil && !s.engine.Idle() {
+	live, atRest := s.monitor.config.Live, s.ticks() == s.swept
+	roundDue := live && (s.sweep != nil || (!atRest || s.screening.hurried) && !now.Before(s.nextRound))
+	if task := s.screening.task(s.engine, now, live, roundDue); task != nil {
 		if busy {
 			return slice
 		}
-		s.engine.Work(stop)
+		task(stop)
 		s.stepped = time.Now()
 		return 0
-	} else if !s.monitor.config.Live {
+	} else if !live {
 		return forever
 	}
 	if s.sweep == nil {
-		atRest := s.ticks() == s.swept
 		if atRest && !s.screening.hurried {
 			return s.tellExpectations(now)
 		} else if now.Before(s.nextRound) {
 			return s.nextRound.Sub(now)
 		}
-		s.sweep, s.swept, s.cost = s.screening.begin(s.run, now, atRest), s.ticks(), 0
+		s.sweep, s.swept, s.cost = s.screening.begin(s.run, atRest), s.ticks(), 0
 	}
-	if busy {
+	if s.sweep.Hurried = s.sweep.Hurried || !atRest; busy {
 		return slice
 	}
 	pairs, done := s.sweep.Step(s.engine, s.query(), stop)
@@ -204,7 +205,7 @@ func (s *lagStage) tend(now time.Time) time.Duration {
 	}
 	s.stepped = time.Now()
 	if s.cost += s.stepped.Sub(now); done {
-		rest := max(min(restFactor*s.cost, longestCycle-s.cost), shortestRest, s.screening.end(s.sweep, s.stepped, s.cost))
+		rest := max(min(restFactor*s.cost, longestCycle-s.cost), shortestRest, s.screening.end(s.sweep, s.cost))
 		s.pairs, s.sweep, s.nextRound = pairs, nil, s.stepped.Add(rest)
 		s.publish()
 		s.raiseEvents()

@@ -5,22 +5,56 @@ import (
 	"time"
 
 	"github.com/lagtop/lagtop/internal/lags/finding"
+	"github.com/lagtop/lagtop/internal/lags/screen"
 	"github.com/lagtop/lagtop/internal/view"
 )
 
-// screening paces the rounds of an engine that screens. A full round looks at every
-// level afresh, which takes seconds, so most rounds go by the engine's own milestones.
+// screening shares out the time of an engine that screens. The looks of its milestones come
+// first, or they would hold up the rows. Rounds come next, and go by the looks that are done.
+// A survey of the latest ticks takes seconds, so it gets the rests between them.
 type screening struct {
 	// latest is nil unless the last round screened.
 	latest *finding.Screening
-	// hurried says that the findings await a full round.
-	hurried  bool
-	nextFull time.Time
+	// hurried says that the findings await a round with a survey of its own.
+	hurried bool
+	// dueSince is when the next round fell due, or zero.
+	dueSince time.Time
+
+	survey     *screen.Survey // nil between surveys
+	surveyCost time.Duration
+	nextSurvey time.Time
 }
 
-// begin starts a round. One of ticks that have stopped coming is always full.
-func (p *screening) begin(r *run, now time.Time, atRest bool) *finding.Sweep {
-	return &finding.Sweep{Hurried: !atRest && now.Before(p.nextFull), Named: expectedPairs(r)}
+// stalest is how long a round gives way to milestones that the processor cannot keep up with.
+const stalest = 10 * time.Second
+
+// task returns the work that is to be done now in place of a round or a rest, or nil.
+func (p *screening) task(e *finding.Engine, now time.Time, live, roundDue bool) func(stop func() bool) {
+	if roundDue && p.dueSince.IsZero() {
+		p.dueSince = now
+	}
+	if e == nil {
+		return nil
+	} else if !e.Idle() && (!roundDue || now.Sub(p.dueSince) < stalest) {
+		return e.Work
+	} else if !live || roundDue || now.Before(p.nextSurvey) {
+		return nil
+	} else if p.survey == nil {
+		if p.survey, p.surveyCost = e.Survey(), 0; p.survey == nil {
+			return nil
+		}
+	}
+	return func(stop func() bool) {
+		done := p.survey.Step(stop)
+		if p.surveyCost += time.Since(now); done {
+			p.survey, p.nextSurvey = nil, time.Now().Add(max(restFactor*p.surveyCost, longestCycle))
+		}
+	}
+}
+
+// begin starts a round. One of ticks that have stopped coming depends on them alone.
+func (p *screening) begin(r *run, atRest bool) *finding.Sweep {
+	return &finding.Sweep{Hurried: !atRest, Named: expectedPairs(r)}
 }
 
 // expectedPairs lists those that --expect names, which must not fail for want of a place.
@@ -45,11 +79,9 @@ func expectedPairs(r *run) (pairs [][2]int) {
 
 // end takes in a round that is done, and returns the least rest that leaves the
 // milestones and the rows their share of the processor.
-func (p *screening) end(round *finding.Sweep, now time.Time, cost time.Duration) (rest time.Duration) {
-	if p.latest, p.hurried = round.Screening, round.Screening != nil && round.Hurried; p.latest == nil {
+func (p *screening) end(round *finding.Sweep, cost time.Duration) (rest time.Duration) {
+	if p.latest, p.hurried, p.dueSince = round.Screening, round.Screening != nil && round.Hurried, (time.Time{}); p.latest == nil {
 		return 0
-	} else if !round.Hurried {
-		p.nextFull = now.Add(restFactor * cost)
 	}
 	const restPerCost, longestRest = 3, 15 * time.Second
 	return min(restPerCost*cost, longestRest)

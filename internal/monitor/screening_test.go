@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/lagtop/lagtop/internal/input/ingest"
 	"github.com/lagtop/lagtop/internal/lags/finding"
@@ -92,4 +93,24 @@ func TestChannelsPastTheBudgetAreRefused(t *testing.T) {
 	await(t, live, "a warning", func(s *view.Snapshot) bool {
 		return len(s.Channels) == fit && strings.Contains(strings.Join(s.Warnings, ""), "--only")
 	})
+}
+
+func TestARoundGivesWayToMilestonesOnlyForAWhile(t *testing.T) {
+	e, err := finding.NewEngine(finding.Config{Memory: 48 << 20})
+	if err != nil {
+		t.Fatal(err)
+	}
+	rng, columns := synth.NewRand(2), make([][]float64, 40)
+	for c := range columns {
+		columns[c] = synth.White(rng, 1030)
+	}
+	e.Append(columns)
+	var p screening
+	if now := time.Now(); p.task(e, now, true, true) == nil || p.task(e, now.Add(stalest), true, true) != nil {
+		t.Error("the round does not wait, or waits for good")
+	}
+	round := finding.Sweep{Hurried: true}
+	if _, done := round.Step(e, finding.Query{}, func() bool { return false }); !done || e.Idle() {
+		t.Error("a hurried round waited for the milestone's looks")
+	}
 }

@@ -97,14 +97,23 @@ func (e *Engine) Work(stop func() bool) {
 	}
 }
 
+// Survey starts a look at the latest ticks, whose matches hurried rounds will then
+// include. It returns nil unless the Engine screens.
+func (e *Engine) Survey() *screen.Survey {
+	if e.screen == nil {
+		return nil
+	}
+	return e.screen.Survey()
+}
+
 // sift works towards the pairs that a screening Engine's round is to judge.
 func (s *Sweep) sift(e *Engine, stop func() bool) (selection screen.Selection, ready bool) {
 	if e.screen == nil {
 		return selection, true
 	} else if s.survey == nil {
-		s.survey = e.screen.Survey(s.Hurried)
+		s.survey = e.screen.Survey()
 	}
-	if !s.survey.Step(stop) {
+	if s.Hurried && e.screen.TakingOver() && !e.screen.Work(stop) || !s.Hurried && !s.survey.Step(stop) {
 		return selection, false
 	}
 	s.survey, selection = nil, e.screen.Selection()

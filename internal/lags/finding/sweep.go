@@ -13,8 +13,8 @@ import (
 // Sweep judges every pair, round after round, in slices short enough that ticks
 // can be taken in between them.
 type Sweep struct {
-	// Hurried spares a screening Engine the look at the ticks since its last milestone.
-	// The round then lacks the pairs that only those would show.
+	// Hurried spares a screening Engine the looks that are not yet done. The round then
+	// lacks the pairs that only those would show. It may be set while the round goes on.
 	Hurried bool
 	// Named lists pairs of channels that are judged whether or not screening picks them.
 	Named [][2]int

@@ -6,6 +6,8 @@ const (
 	// stride is how many cells of a level lie between one look at it and the next,
 	// and how many a look compares. So a level's looks cover it from end to end.
 	stride = 1024
+	// looksPerMilestone is for level 0, and one more.
+	looksPerMilestone = 2
 	// longestShift is the most cells by which sketches are shifted, either way.
 	longestShift = 127
 	// fewestCells is the least that a look is worth taking on.
@@ -74,7 +76,7 @@ func (c Config) candidateBytes() int64 {
 
 // Memory returns about the most bytes that a Screen of so many channels holds.
 func (c Config) Memory(channels int) int64 {
-	const looksAtOnce, bytesPerSketch = 3, 3 << 10
+	const looksAtOnce, bytesPerSketch = looksPerMilestone + 1, 3 << 10
 	own := int64(looksAtOnce * bytesPerSketch)
 	for level := range c.levels() {
 		own += (c.keep(level)+blockCells-1)/blockCells*blockBytes + 8*blockCells

@@ -35,7 +35,7 @@ func screenOf(t testing.TB, c Config, columns ...[]float64) *Screen {
 }
 
 func surveyed(s *Screen) *Selection {
-	s.Survey(false).Step(never)
+	s.Survey().Step(never)
 	return new(s.Selection())
 }
 

@@ -153,7 +153,7 @@ func TestTheStateDependsOnTheTicksAlone(t *testing.T) {
 			cut.Append([][]float64{slices.Repeat([]float64{math.NaN()}, 29_999)})
 		}
 		cut.Append(slice(columns, at, at+1))
-		cut.Survey(false).Step(func() bool { return rng.IntN(6) == 0 })
+		cut.Survey().Step(func() bool { return rng.IntN(6) == 0 })
 		cut.Append(slice(columns, at+1, at+250))
 		if at%750 == 0 {
 			var err error

@@ -2,8 +2,8 @@ package screen
 
 import "slices"
 
-// Survey gets a Screen's candidates ready to be judged. It changes nothing that the
-// Screen will admit.
+// Survey closes every level with a look at the cells since its milestone. After one, a
+// Selection depends on the ticks alone. It changes nothing that the Screen will admit.
 type Survey struct {
 	screen *Screen
 	// level is the next to close, and taken says that its look has begun.
@@ -11,15 +11,12 @@ type Survey struct {
 	taken bool
 }
 
-// Survey starts one. A full survey closes every level with a look at the cells since
-// its milestone, and so depends on the ticks alone. A hurried one makes do with the
-// closing looks that earlier surveys took.
-func (s *Screen) Survey(hurried bool) *Survey {
-	if hurried {
-		return &Survey{screen: s, level: len(s.levels)}
-	}
-	return &Survey{screen: s}
-}
+// Survey starts one.
+func (s *Screen) Survey() *Survey { return &Survey{screen: s} }
+
+// TakingOver reports whether the past that the Screen began with has yet to be looked at,
+// so that a Selection would lack the pairs that were known.
+func (s *Screen) TakingOver() bool { return len(s.pending) > looksPerMilestone && !s.Idle() }
 
 // Step works until stop says so, and reports whether the survey is done.
 func (v *Survey) Step(stop func() bool) bool {
