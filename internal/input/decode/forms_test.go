@@ -25,6 +25,7 @@ type form struct {
 	step            time.Duration // a second if zero
 	skipped         int64
 	options         Options
+	aside           bool // a number outside the rows might time them
 }
 
 func (f form) text(n int) string {
@@ -60,7 +61,7 @@ var forms = []form{
 	{name: "numbers as names", format: "csv", head: "time,10,20\n", row: "«iso»,«a»,«b»", clock: calendar, channels: "10|20"},
 	{name: "short rows", format: "csv", head: "time,a,b,note\n", row: "«iso»,«a»,«b»", clock: calendar},
 	{name: "text beside numbers", format: "csv", head: "time,place,a,b,state\n", row: "«iso»,Hall 5 North,«a»,«b»,x=1", clock: calendar},
-	{name: "totals", format: "csv", head: "run,a,b\n", row: "r«i»,«a»,«b»", foot: "Total,1,2\n", skipped: 1},
+	{name: "totals", aside: true, format: "csv", head: "run,a,b\n", row: "r«i»,«a»,«b»", foot: "Total,1,2\n", skipped: 1},
 	{name: "guarded names", format: "csv", head: "sample,'=a,'-b\n", row: "«i»,«a»,«b»", channels: "=a|-b"},
 	{name: "names given", format: "csv", row: "«iso»,«a»,«b»", clock: calendar, options: Options{Names: []string{"a", "b"}}},
 	{name: "clock among the names given", format: "csv", row: "«ms»,«a»,«b»", clock: elapsed, options: Options{Names: []string{"millis", "a", "b"}}},
@@ -88,7 +89,7 @@ var forms = []form{
 	{name: "settings that look like a header", format: "csv", head: "Record Length,Analog:300\nSample Rate,1.0\nScale,CH1: 0.05\nSweep, 0.01\nSecond,a,b\n", row: "«s»,«a»,«b»", clock: elapsed},
 	{name: "settings under the names", format: "tsv", head: "Interval=\t0.25 s\nTitle=\ta\tb\nRange=\t2 V\t5 V\n", row: "«s»\t«a»\t«b»", clock: elapsed, step: time.Second / 4},
 	{name: "a line for each name", format: "spaces", head: "# name 0 = time: Elapsed\n# name 1 = a: Depth [m]\n# name 2 = b: Salt\n# span = 1\n*END*\n", row: "«s» «a» «b»", clock: elapsed},
-	{name: "a remark as wide as the rows", format: "spaces", head: "# gain = 4\n", row: "«a» «b» 1", channels: "col1|col2|col3"},
+	{name: "a remark as wide as the rows", aside: true, format: "spaces", head: "# gain = 4\n", row: "«a» «b» 1", channels: "col1|col2|col3"},
 	{name: "names on two lines", format: "tsv", head: "\tHi\tLow\tDew\tWind\nTime\tTemp\tTemp\tPt\tRun\n", row: "«iso»\t«a»\t«b»\t1\t2", clock: calendar, channels: "Hi Temp|Low Temp|Dew Pt|Wind Run"},
 	{name: "padded date and time", format: "spaces", head: "DATE          TIME          a     b\n", row: "«2006-01-02    15:04:05»      «a»   «b»", clock: calendar},
 	{name: "an empty cell after the stamp", format: "tsv", head: "time\tlap\ta\tb\n", row: "«15:04:05»\t\t«a»\t«b»", clock: ofDay},
@@ -159,7 +160,7 @@ var forms = []form{
 	{name: "ping", format: "labelled", row: "64 bytes from 10.0.0.1: icmp_seq=«n» ttl=«b» time=«a» ms", channels: "time|ttl"},
 	{name: "logfmt", format: "labelled", row: `ts=«iso» level=info msg="x=1 on" ip=10.0.0.«i» a=«a» b=«b»`, clock: calendar},
 	{name: "labelled uptime", format: "labelled", row: "millis:«ms»,a:«a»,b:«b»", clock: elapsed},
-	{name: "boot text", format: "labelled", head: "\xfe\x80ets Jul 29 2019\n" + strings.Repeat("load:0x3fff0030,len:1184\n", 4) + "Heap: 3000\n", row: "a:«a»,b:«b»", skipped: 6},
+	{name: "boot text", aside: true, format: "labelled", head: "\xfe\x80ets Jul 29 2019\n" + strings.Repeat("load:0x3fff0030,len:1184\n", 4) + "Heap: 3000\n", row: "a:«a»,b:«b»", skipped: 6},
 
 	{name: "a label under two others", format: "labelled", row: "In: 1 Hum: «a»\nOut: 2 Hum: «b»", channels: "In/Hum|Out/Hum|In|Out"},
 	{name: "stamp as the first cell", format: "labelled", row: "«iso»,a=«a»,b=«b»", clock: calendar},
@@ -246,7 +247,7 @@ func TestEveryFormReadsAsWritten(t *testing.T) {
 				t.Error("is said to need sorting")
 			}
 			r := decodeAll(input, o)
-			if f.check(t, r, 40); r.doubts() {
+			if f.check(t, r, 40); r.doubts() != f.aside || r.warns("no clock was found") != f.aside {
 				t.Errorf("warns %q", r.Warnings)
 			}
 		})

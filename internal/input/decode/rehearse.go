@@ -52,7 +52,10 @@ func auditFinding(found *detect.Finding, in *detect.Evidence, o *Options) {
 			r.Whole = false
 			break
 		}
-		r.rehearse(l)
+		before := len(r.Records)
+		if r.rehearse(l); r.noted <= auditedCells && !slices.ContainsFunc(r.Records[before:], func(made audit.Record) bool { return made.Cells != nil }) {
+			r.Asides = append(r.Asides, l)
+		}
 	}
 	for _, c := range r.state.Names.Channels {
 		r.Channels = append(r.Channels, c.Name)

@@ -3,7 +3,7 @@
 // is left unexplained: text that changes and became nothing (leftovers.go), channels
 // that do not behave as one series of readings (channels.go), and a heading whose
 // words were not used (heading.go). It also says where the reading
-// is not the plain one (departures.go). Each doubt names what settles it.
+// is not the plain one (departures.go, asides.go). Each doubt names what settles it.
 package audit
 
 import (
@@ -20,6 +20,7 @@ import (
 type Sample struct {
 	Layout   *layout.Layout
 	Heading  []scan.Line // above the rows
+	Asides   []scan.Line // among the rows, and gave no value
 	Header   int64       // the number of its line
 	Records  []Record
 	Channels []string
@@ -73,14 +74,14 @@ func (s *Sample) Doubts() []string {
 	a.clockless = !slices.ContainsFunc(s.Records, func(r Record) bool { return !math.IsNaN(r.Time) })
 	text, channels, heading, departures := textChecks{a}, channelChecks{a}, headingChecks{a}, departureChecks{a}
 	a.tell(heading.lostNames, heading.spareNames, heading.shiftedNames, departures.fittedHeader, departures.guessedNames, departures.numberedNames)
-	a.tell(departures.guessedRoles, departures.splitSeries)
-	a.tell(text.unreadTime, channels.counters, heading.unusedStep)
+	a.tell(departures.guessedRoles, departures.splitSeries, departures.spells)
+	a.tell(text.unreadTime, channels.counters, heading.unusedStep, heading.numbersAside)
 	a.tell(heading.doubtfulUnit)
 	a.tell(text.unusedKey, channels.numberedRuns, channels.repeatedTimes, channels.interleaved, channels.wrapped)
 	a.tell(text.unreadNumbers)
 	a.tell(text.unusedSigns, text.mixedUnits, text.splitNumbers)
 	a.tell(text.farMarkers)
-	a.tell(channels.strayEnds, departures.strayNumbers)
+	a.tell(departures.summaryRows, channels.strayEnds, departures.strayNumbers)
 	return a.doubts
 }
 

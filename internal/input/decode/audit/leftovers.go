@@ -177,7 +177,7 @@ func (a textChecks) unusedKey() string {
 				if last[l.texts[record]] = i; i == 0 || known && before == i-1 {
 					continue
 				}
-				if switches++; way*c.times[i] <= way*c.times[i-1] {
+				if switches++; way*c.times[i] <= way*c.times[i-1] && !stamp.PassesMidnight(c.times[0], c.times[i-1], c.times[i]) {
 					rewinds++
 				}
 				if known && c.stretches[before] == c.stretches[i] {

@@ -36,7 +36,10 @@ func (p clockReader) numericClock(i int, named bool) *candidate {
 		unit = given
 	} else if suffix := number.Read(column.first(), column.style).Unit; vocab.SecondsIn(string(suffix)) > 0 {
 		unit = vocab.SecondsIn(string(suffix))
+	} else if unit == 0 && t.Has(vocab.TimeWords) && (strings.HasSuffix(strings.TrimRight(column.name, ")]"), "ps") && t.EndsIn(" ps ") || column.unit == "ps") { // elsewhere it is a pressure
+		unit = 1e-12
 	}
+	foremost := p.table && !slices.ContainsFunc(p.columns[:i], holdsNumbers) // only labels stand before it
 	leading := p.table && i == 0 || column.prefix == layout.Stamp && unit > 0
 	steady := run.rising() && (run.restless() || p.risesBySender(column))
 	dated := p.packed(column) || stamp.EpochUnit(run.middle) > 0 && run.high-run.low < run.middle/2
@@ -68,7 +71,7 @@ func (p clockReader) numericClock(i int, named bool) *candidate {
 	case !steady || run.n < 3:
 		return nil
 	case vocab.Leaf(column.name) == "t" && (run.whole || run.low < 1 || run.n >= 16), t.Is(" t ") && leading && run.even > 0.9 && run.n >= 16:
-	case unit > 0 && ((leading || len(t) == 2 && t[0] == "x") && run.even > 0.5 || len(t) == 1 && (unit <= 1 || run.even > 0.8)):
+	case unit > 0 && ((leading || foremost && strings.ContainsAny(column.name, "([") && !strings.Contains(column.name, "/") || len(t) == 2 && t[0] == "x") && run.even > 0.5 || len(t) == 1 && (unit <= 1 || run.even > 0.8)):
 	case t.Has(vocab.TimeWords) && !t.Is(" epoch ") && run.n >= 8:
 		c.weak = true
 	default:
@@ -77,6 +80,8 @@ func (p clockReader) numericClock(i int, named bool) *candidate {
 	p.chooseUnit(c, column, run, unit)
 	return c
 }
+
+func holdsNumbers(c *column) bool { return c.numeric() || c.stamped() }
 
 // shortDate reads six digits as a date with a short year, if the next six are a time of day.
 func (p clockReader) shortDate(i int) (best *candidate) {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/lagtop/lagtop/internal/input/decode/number"
 	"github.com/lagtop/lagtop/internal/input/decode/rules"
+	"github.com/lagtop/lagtop/internal/input/decode/stamp"
 	"github.com/lagtop/lagtop/internal/input/decode/syntax"
 	"github.com/lagtop/lagtop/internal/input/decode/vocab"
 	"github.com/lagtop/lagtop/internal/sample"
@@ -31,7 +32,7 @@ func (p senderFinder) findSenders(out *rules.Plan, times []float64) {
 				continue
 			}
 			tag := c.extra && c.name == syntax.TagKey
-			named := tag || c.title.Is(vocab.SenderWords) || lone && !c.numeric() && c.title.Is(vocab.NameWords+"n ")
+			named := tag || c.title.Is(vocab.SenderWords) || lone && !c.numeric() && c.title.Is(vocab.NameWords+"n path ")
 			// The word that begins each row of one number is its name, even if the sample shows no other.
 			if lone && c.name == "" && i == 0 && values[0] == 1 && c.texts == p.rows && c.distinct() == 1 && p.usual == number.Point && !syntax.IsKey(c.first()) {
 				named, long = true, true
@@ -131,7 +132,7 @@ func recurrenceOf(c *column, keys []string, times []float64, leading int) recurr
 		}
 		seen[value], pairs[keys[row]] = h, value
 		if previous >= 0 && !bytes.Equal(cell, c.cells[previous]) {
-			if r.switches++; times != nil && times[row] < times[previous] {
+			if r.switches++; times != nil && times[row] < times[previous] && !stamp.PassesMidnight(times[0], times[previous], times[row]) {
 				r.rewinds++
 			}
 		}

@@ -62,10 +62,10 @@ func Parts() []Part {
 const Count Part = "count"
 
 // Units lists the units of time, and Seconds gives their lengths.
-func Units() []string { return []string{"ns", "us", "ms", "s", "min", "h", "d"} }
+func Units() []string { return []string{"ps", "ns", "us", "ms", "s", "min", "h", "d"} }
 
 // Seconds is in the order of Units.
-func Seconds() []float64 { return []float64{1e-9, 1e-6, 1e-3, 1, 60, 3600, 86400} }
+func Seconds() []float64 { return []float64{1e-12, 1e-9, 1e-6, 1e-3, 1, 60, 3600, 86400} }
 
 // Separators lists what may part cells. A space stands for any run of spaces and tabs.
 func Separators() []string { return []string{",", "\t", ";", "|", " "} }

@@ -100,7 +100,9 @@ func PartOf(c layout.Column, column int, style number.Style) Part {
 		c.Holds = layout.Count
 	}
 	if p.Kind = partKind(max(0, slices.Index(layout.Parts(), c.Holds))); p.Kind == CountPart {
-		p.Unit = vocab.SecondsIn(cmp.Or(c.Unit, "s"))
+		if at := slices.Index(layout.Units(), cmp.Or(c.Unit, "s")); at >= 0 {
+			p.Unit = layout.Seconds()[at]
+		}
 	}
 	return p
 }

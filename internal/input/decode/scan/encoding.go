@@ -3,6 +3,7 @@ package scan
 import (
 	"bytes"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -114,7 +115,10 @@ func (t *Transcoder) Confirm(row bool) {
 	t.guess = ""
 }
 
-// DoubtEncoding warns of a name that Windows-1252 has turned into mostly accents and signs.
+// foreign finds what Windows-1252 makes of Turkish and Central European letters.
+var foreign = regexp.MustCompile(`[ýÝþÞðÐ]|[³¹£¥¿¯¾]\pL{2}|\pL[¹£¥¿¯¾]`)
+
+// DoubtEncoding warns of a name that Windows-1252 has turned into mostly accents and signs, or into unlikely ones.
 func DoubtEncoding(names []string) []string {
 	for _, name := range names {
 		ascii, odd := 0, 0
@@ -125,7 +129,7 @@ func DoubtEncoding(names []string) []string {
 				odd++
 			}
 		}
-		if odd >= 3 && odd >= ascii {
+		if odd >= 3 && odd >= ascii || foreign.MatchString(name) {
 			return []string{fmt.Sprintf("the text is not UTF-8, and was read as Windows-1252; if the name %q is wrong, give --encoding, such as windows-1251 or shift_jis", name)}
 		}
 	}

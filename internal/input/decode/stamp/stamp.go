@@ -77,6 +77,11 @@ func FromWall(wall float64, zone *time.Location) float64 {
 	return wall - float64(offset)
 }
 
+// PassesMidnight tells a time of day that runs on into the next day from one that goes back to its first value.
+func PassesMidnight(first, before, now float64) bool {
+	return before <= 86401 && before-now > 23*3600 && now < first
+}
+
 // FullYear expands a year of two digits as POSIX does.
 func FullYear(year int32) int32 {
 	switch {

@@ -211,7 +211,7 @@ func describesRow(object []byte) bool {
 	for m := scan.MembersOf(object); m.Next(); {
 		var buffer [16]byte
 		key := append(buffer[:0], m.Key[:min(len(m.Key), len(buffer))]...)
-		if word := string(bytes.ToLower(key)); vocab.Among(word, vocab.TimeWords) || vocab.Among(word, " id name key metric tag sensor device channel n bn ") || isTime(scan.Unquote(m.Value)) {
+		if word := string(bytes.ToLower(key)); vocab.Among(word, vocab.TimeWords) || vocab.Among(word, " id name key path metric tag sensor device channel n bn ") || isTime(scan.Unquote(m.Value)) {
 			return true
 		}
 	}
