@@ -110,6 +110,7 @@ func TestLayoutsThatAreEasyToMisread(t *testing.T) {
 		{"a start and an end", "# from 10:00 to 10:05\na,b\n" + rows("«a»,«b»"), "a|b", 0, "lags are in rows"},
 		{"a heading with no number", "# the small oven\nch1,ch2\n" + rows("«a»,«b»"), "ch1|ch2", 0, ""},
 		{"hours after a label", "Sample,EFT (h),a,b\n" + rows("S«i»,«i»,«a»,«b»"), "a|b", 3600, ""},
+		{"a packed date and hhmm in one cell", "when,a,b\n" + every(time.Hour, "«20060102 1504»,«a»,«b»"), "a|b", 3600, ""},
 		{"picoseconds", "a,Time (ps),b\n" + rows("«a»,«i»,«b»"), "a|b", 1e-12, ""},
 		{"paths and values", rows(`{"updates":[{"timestamp":"«iso»","values":[{"path":"a","value":«a»},{"path":"b","value":«b»}]}]}`), "a|b", 1, ""},
 		{"series in blocks", rows("a,«a»") + rows("b,«b»"), "a|b", 0, ""},

@@ -10,6 +10,11 @@ func Parse(b []byte) (Stamp, bool) {
 		ok := endsInterval(b[n:]) || c.lastHours(&s)
 		return s, ok
 	}
+	// Within a line, the end of 20250314 1800 may be a reading, but not in a cell of its own.
+	if n == 0 && len(b) == len("20250314 1800") && b[8] == ' ' {
+		var digits [12]byte
+		return Packed(append(append(digits[:0], b[:8]...), b[9:]...))
+	}
 	return s, n > 0 && n == len(b)
 }
 
