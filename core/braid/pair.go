@@ -11,7 +11,7 @@ import (
 // Pair follows two channels for a caller that wants the lag after every tick. It
 // has the curve that a Set would, but keeps each probe current, where a Set sums
 // in blocks. On average two levels change at a tick, and only they are refitted.
-// To read lags now and then, a Set is quicker.
+// To read lags now and then, a Set is quicker. It is not safe for concurrent use.
 type Pair struct {
 	config Config
 	ticks  int64

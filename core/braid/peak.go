@@ -62,13 +62,15 @@ func (s *spline) search(a *arm, changed int, threshold float64) candidate {
 		changed, a.nearest, a.at = a.end, noCandidate(), a.end
 	}
 	for i := s.centre; i != changed; {
-		piece := min(i, i+a.outwards)
-		if i += a.outwards; s.mayPass(piece, threshold) && s.mayTurn(piece) {
-			turns := s.turns(piece)
-			if c := s.summit(piece, turns[0], threshold).or(s.summit(piece, turns[1], threshold)); c != noCandidate() {
-				a.nearest, a.at = c, i
-				break
-			}
+		var suspect bool
+		if i, suspect = s.nextSuspect(i, changed, a.outwards, threshold); !suspect {
+			break
+		}
+		piece := min(i, i-a.outwards)
+		turns := s.turns(piece)
+		if c := s.summit(piece, turns[0], threshold).or(s.summit(piece, turns[1], threshold)); c != noCandidate() {
+			a.nearest, a.at = c, i
+			break
 		}
 	}
 	return a.nearest
@@ -79,13 +81,12 @@ func (s *spline) summit(piece int, turn, threshold float64) candidate {
 	if math.IsNaN(turn) {
 		return noCandidate()
 	}
-	height := func(lag float64) float64 { return math.Abs(s.at(piece, lag)) }
-	lag := math.Floor(turn)
-	if height(lag+1) > height(lag) {
-		lag++
-	}
+	lag, outwards := math.Floor(turn), -1.0
 	top := s.at(piece, lag)
-	if lag > s.knots[0].lag && lag < s.knots[len(s.knots)-1].lag && math.Abs(top) > threshold && math.Abs(top) >= max(height(lag-1), height(lag+1)) {
+	if next := s.at(piece, lag+1); math.Abs(next) > math.Abs(top) {
+		lag, top, outwards = lag+1, next, 1
+	}
+	if lag > s.knots[0].lag && lag < s.knots[len(s.knots)-1].lag && math.Abs(top) > threshold && math.Abs(top) >= math.Abs(s.at(piece, lag+outwards)) {
 		return candidate{lag, top}
 	}
 	return noCandidate()

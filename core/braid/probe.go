@@ -9,6 +9,8 @@ type probe struct {
 	originX, originY         float64
 	meanX, meanY             float64
 	devianceX, devianceY, co float64
+	// weight is one over the root of the deviances' product, as of the last r.
+	weight float64
 	// knot is its place on the spline, from 1. A probe that counts never ceases to.
 	knot int
 }
@@ -36,9 +38,13 @@ func addTo(probes []probe, leaders []float64, y float64) {
 
 func (p *probe) counts() bool { return p.n >= 3 && p.devianceX > 0 && p.devianceY > 0 }
 
+// r keeps the weight by a step of Newton's method, which is exact to 1e-12 for the
+// little that it moves in a long run, and spares a root and a division.
 func (p *probe) r() float64 {
-	if product := p.devianceX * p.devianceY; product > 1e-300 && product < 1e300 {
-		return p.co / math.Sqrt(product)
+	if miss := p.devianceX*p.weight*p.devianceY*p.weight - 1; miss*miss < 1e-12 {
+		p.weight -= p.weight * miss / 2
+	} else {
+		p.weight = 1 / (math.Sqrt(p.devianceX) * math.Sqrt(p.devianceY))
 	}
-	return p.co / math.Sqrt(p.devianceX) / math.Sqrt(p.devianceY)
+	return p.co * p.weight
 }

@@ -106,19 +106,26 @@ func (s *spline) substitute(a arm, changed int) int {
 	return a.end
 }
 
-// mayPass reports whether |r| could exceed a height between a knot and the next.
-func (s *spline) mayPass(piece int, height float64) bool {
-	a, b := &s.knots[piece], &s.knots[piece+1]
-	width := b.lag - a.lag
-	room := height - (math.Abs(a.bend)+math.Abs(b.bend))*width*width/8
-	return a.r > room || a.r < -room || b.r > room || b.r < -room
-}
-
-// mayTurn reports whether a piece could bend enough to be level somewhere.
-func (s *spline) mayTurn(piece int) bool {
-	a, b := &s.knots[piece], &s.knots[piece+1]
-	width := b.lag - a.lag
-	return math.Abs(b.r-a.r) <= (math.Abs(a.bend)+math.Abs(b.bend))*width*width/2
+// nextSuspect goes outwards to the first piece that could be level somewhere and
+// pass a height, and returns its outer knot. It works in squares, which cost less
+// than magnitudes.
+func (s *spline) nextSuspect(from, to, outwards int, height float64) (int, bool) {
+	knots, half := s.knots, height*math.Abs(height)/4
+	inner := &knots[from]
+	for i := from + outwards; i != to+outwards; i += outwards {
+		outer := &knots[i]
+		// A piece strays from its chord by at most the root of flex/32, and its slope
+		// from the chord's, over its width, by at most the root of flex/2.
+		area := outer.width * outer.width
+		flex := (inner.bend*inner.bend + outer.bend*outer.bend) * area * area
+		if flex > 32*half || inner.r*inner.r > half || outer.r*outer.r > half {
+			if rise := outer.r - inner.r; rise*rise <= flex/2 && max(math.Abs(inner.r), math.Abs(outer.r))+math.Sqrt(flex/32) > height {
+				return i, true
+			}
+		}
+		inner = outer
+	}
+	return to, false
 }
 
 // at is the spline at a lag in or near a piece.
@@ -131,7 +138,7 @@ func (s *spline) at(piece int, lag float64) float64 {
 	}
 	a, b := &s.knots[piece], &s.knots[piece+1]
 	width := b.lag - a.lag
-	t := max(0, min(1, (lag-a.lag)/width))
+	t := (lag - a.lag) / width
 	return (1-t)*a.r + t*b.r - t*(1-t)*((2-t)*a.bend+(1+t)*b.bend)*width*width/6
 }
 
