@@ -2,7 +2,7 @@ package finding
 
 import "github.com/lagtop/lagtop/core/braid"
 
-// judge takes one pair at a time through the steps of docs/lags.md. It holds what
+// judge takes one pair at a time through the steps of doc.go. It holds what
 // each step leaves for the next, and so is one worker's scratch space.
 type judge struct {
 	pair      pair

@@ -1,4 +1,4 @@
-// Command lagtables prints the tables of docs/lags.md, in Markdown. Its figures
+// Command lagtables prints the tables behind docs/accuracy.md, in Markdown. Its figures
 // come from seeded signals, so every run gives the same ones.
 //
 //	go run ./internal/tools/lagtables [paper|planted|unrelated|detection|onset|fine|traps|steady|precision]...

@@ -1,4 +1,4 @@
-// Command linktables prints the table of docs/links.md, in Markdown. All but its times
+// Command linktables prints the tables behind docs/accuracy.md, in Markdown. All but its times
 // come from seeded signals, so every run gives the same ones.
 //
 //	go run ./internal/tools/linktables [-seeds N] [part of a row's name]

@@ -1,4 +1,4 @@
-// Oscillationtables prints the tables of docs/oscillations.md.
+// Oscillationtables prints the tables behind docs/accuracy.md.
 package main
 
 import (

@@ -1,4 +1,4 @@
-// Command responsetables prints the tables of docs/responses.md, in Markdown. Its
+// Command responsetables prints the tables behind docs/accuracy.md, in Markdown. Its
 // figures come from seeded signals, so every run gives the same ones.
 //
 //	go run ./internal/tools/responsetables [-trials N] [plants|switches|delays|unrelated]...
