@@ -17,4 +17,6 @@ contents:
   - { src: completions/lagtop.fish, dst: /usr/share/fish/vendor_completions.d/lagtop.fish }
   - { src: LICENSE, dst: /usr/share/doc/lagtop/copyright }
   - { src: README.md, dst: /usr/share/doc/lagtop/README.md }
+  - { src: CHANGELOG.md, dst: /usr/share/doc/lagtop/CHANGELOG.md }
+  - { src: arduino, dst: /usr/share/lagtop/arduino, type: tree }
   - { src: docs, dst: /usr/share/doc/lagtop/docs, type: tree }
