@@ -122,7 +122,7 @@ func (sh *shell) try(e example) {
 	}
 }
 
-// watch types each text when the screen has settled on the one before.
+// watch waits for the file to be read, and types each text once the one before has had an effect.
 func (sh *shell) watch(e example) {
 	c := sh.command(e.command)
 	terminal, err := pty.StartWithSize(c, &pty.Winsize{Cols: 80, Rows: 24})
@@ -132,7 +132,8 @@ func (sh *shell) watch(e example) {
 	go func() { _, _ = io.Copy(screen, terminal) }()
 	go func() { _, _ = io.Copy(io.Discard, screen) }() // its answers to queries
 	text := func() string { return ansi.Strip(screen.Render()) }
-	sh.expect(example{command: e.command, output: "… confirmed …"}, true, text)
+	ready := regexp.MustCompile(`(?s)following.*\d confirmed`)
+	await(sh.t, "a finding from "+e.command, func() bool { return ready.MatchString(text()) })
 	for _, keys := range e.keys {
 		before := text()
 		_, err := terminal.WriteString(keys)
