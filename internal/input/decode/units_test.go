@@ -57,3 +57,18 @@ func TestUnitsThatChangeLate(t *testing.T) {
 		t.Error(last, r.summary())
 	}
 }
+
+// Parted at the space, a row in MiB looks like a header, and one in KiB like a row below it.
+func TestUnitsThatComeAndGoAreNotTablesTakingTurns(t *testing.T) {
+	text := "time,size,level\n"
+	for i := range 400 {
+		size := fmt.Sprint(500+i, " KiB")
+		if i%12 == 11 {
+			size = fmt.Sprintf("1.%03d MiB", i)
+		}
+		text += fmt.Sprintf("%d,%s,%.4f\n", i, size, float64(i%7)/3-1)
+	}
+	if r := decodeAll(text, Options{}); r.names() != "size|level" || len(r.Values) != 800 {
+		t.Error(r.summary())
+	}
+}

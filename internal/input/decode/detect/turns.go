@@ -3,6 +3,7 @@ package detect
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/lagtop/lagtop/internal/input/decode/layout"
 	"github.com/lagtop/lagtop/internal/input/decode/rules"
@@ -71,12 +72,24 @@ func (c *turnCount) addRow(cells [][]byte, lead syntax.Lead) {
 	own.Keyed = own.Keyed || len(cells) == len(own.Header) && (syntax.IsText(cells[0]) || vocab.Among(own.Header[0], " CPU PID "))
 }
 
+// headersAreRows reports whether most headers come only once and have digits in
+// every cell, as rows do when they are parted at the wrong mark.
+func (c *turnCount) headersAreRows() bool {
+	rowLike := 0
+	for _, t := range c.turns {
+		if len(t.blocks) == 1 && !slices.ContainsFunc(t.Header, func(name string) bool { return !strings.ContainsAny(name, "0123456789") }) {
+			rowLike++
+		}
+	}
+	return 2*rowLike > len(c.turns)
+}
+
 // convinces tells tables that take turns from one table with messages among its rows.
 func (c *turnCount) convinces(early bool) bool {
 	some := func(holds func(*turn) bool) bool { return slices.ContainsFunc(c.turns, holds) }
 	if len(c.turns) > 1 && !some(func(t *turn) bool { return t.tagged < t.rows }) { // each row names its table
 		return c.strays <= c.rows
-	} else if len(c.turns) < 2 || c.strays*2 > c.rows+1 {
+	} else if len(c.turns) < 2 || c.strays*2 > c.rows+1 || c.headersAreRows() {
 		return false
 	}
 	unlike := some(func(t *turn) bool { return len(t.Header) != len(c.turns[0].Header) || t.Keyed != c.turns[0].Keyed })
