@@ -6,7 +6,12 @@ import (
 	"sync"
 
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/lagtop/lagtop/internal/lags/kernel"
 )
+
+// longestBridge is the longest gap that a line across it makes no worse than noise.
+const longestBridge = 4
 
 // mostSeries bounds the memory that thousands of linked channels take. Any can be made again.
 const mostSeries = 1024
@@ -65,7 +70,7 @@ type series struct {
 
 func newSeries(cells []float64) *series {
 	dropWild(cells)
-	bridge(cells)
+	kernel.Bridge(cells, longestBridge)
 	s := &series{changes: make([]float32, len(cells)), missing: make([]bool, len(cells))}
 	var sum float64
 	for t := len(cells) - 1; t >= 0; t-- {
@@ -117,21 +122,6 @@ func dropWild(cells []float64) {
 		if in, out := cells[t]-cells[t-1], cells[t]-cells[t+1]; in*out > 0 && min(in*in, out*out) > bar {
 			cells[t] = math.NaN()
 		}
-	}
-}
-
-// bridge draws a line across each short gap, which is then no worse than noise.
-func bridge(cells []float64) {
-	const longest = 4
-	last := -1
-	for t, v := range cells {
-		if math.IsNaN(v) {
-			continue
-		}
-		if gap := t - last - 1; last >= 0 && gap > 0 && gap <= longest {
-			floats.Span(cells[last:t+1], cells[last], v)
-		}
-		last = t
 	}
 }
 

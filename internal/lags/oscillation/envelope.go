@@ -7,6 +7,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
+
+	"github.com/lagtop/lagtop/internal/lags/kernel"
 )
 
 // envelope is a channel's amplitude and phase at one period, through time. Each
@@ -44,7 +46,7 @@ func (e *envelope) follow(p past, period float64) {
 	width := math.Ldexp(1, level)
 	cycle := period / width
 	e.cells = append(e.cells[:0], held...)
-	bridge(e.cells, int(cycle/3))
+	kernel.Bridge(e.cells, int(cycle/3))
 
 	cosine, sine := kernels(cycle)
 	half, whole, hop := len(cosine)/2, int(math.Round(cycle)), max(1, int(cycle/8))
@@ -79,20 +81,6 @@ func kernels(cycle float64) (cosine, sine []float64) {
 		return weights
 	}
 	return part(math.Cos, func(float64) float64 { return 1 }), part(math.Sin, func(t float64) float64 { return t })
-}
-
-// bridge draws a straight line over each gap of at most so many cells.
-func bridge(cells []float64, longest int) {
-	last := -1
-	for i, v := range cells {
-		if math.IsNaN(v) {
-			continue
-		}
-		if gap := i - last - 1; last >= 0 && gap > 0 && gap <= longest {
-			floats.Span(cells[last:i+1], cells[last], v)
-		}
-		last = i
-	}
 }
 
 // stretch is the points from one up to another.

@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/lagtop/lagtop/internal/lags/kernel"
 )
 
 // aliasAmong reports whether averaging into cells could have made the line out of
@@ -48,7 +50,7 @@ func (s spell) heldUp(p past) bool {
 			continue
 		}
 		cells := slices.Clone(held[max(0, end-2*len(cosine)):end])
-		bridge(cells, len(cells))
+		kernel.Bridge(cells, len(cells))
 		for ; len(cells) >= len(cosine); cells = cells[len(cosine)/2:] {
 			if fit := cells[:len(cosine)]; math.Hypot(floats.Dot(cosine, fit), floats.Dot(sine, fit)) > s.size/2 {
 				return true
