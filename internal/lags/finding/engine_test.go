@@ -191,3 +191,21 @@ func TestCapacity(t *testing.T) {
 		}
 	}
 }
+
+func TestASharpPeakStaysOnceTheStreamOutlastsTheFinestHistory(t *testing.T) {
+	const channels = 40
+	history := int(effortFor(channels).history)
+	for _, lag := range []int{229, 1081, 1878, 2772, 3443} {
+		for _, noise := range []float64{0.2, 1.5} {
+			rng, e := synth.NewRand(uint64(lag)), newEngine(t, Config{})
+			x, y := synth.Delayed(rng, synth.White(rng, 3*history+lag), lag, noise)
+			for from := 0; from < len(x); from += history {
+				e.Append(append(slice([][]float64{x, y}, from, from+history), make([][]float64, channels-2)...))
+				f := e.Detail(0, 1, Query{}).Finding
+				if wantLag(t, f, 0, int64(lag)); f.Basis != Values || math.Abs(f.R-1/math.Hypot(1, noise)) > 0.03 {
+					t.Errorf("lag %d, noise %v, %d ticks: got r = %v in the %s", lag, noise, e.Ticks(), f.R, f.Basis)
+				}
+			}
+		}
+	}
+}

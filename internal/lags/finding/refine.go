@@ -131,9 +131,10 @@ func refine(v *valueMatch, o *outline, from peak, moves int) (peak, bool) {
 	for {
 		p, ok := v.climb(level, best.lag, sign, moves, kernel.Always())
 		if ok && best.cells > 0 && !v.whole(level) {
-			// A shorter history may not hold the peak, or enough of a slow one.
-			expected := sign * best.r * v.kept(level) / max(v.kept(best.level), 1e-9)
-			strong := sign*p.r > min(expected, 1)/2 || v.sharpens(best, p)
+			// A shorter history may not hold the peak, or enough of a slow one. Finer
+			// cells average less noise away, so a broad peak is expected to be lower.
+			expected := sign * best.r * v.kept(best.level) / max(v.kept(level), 1e-9)
+			strong := sign*p.r > expected/2
 			if strong && p.rising && best == from && !v.whole(from.level) {
 				// The nominee was a ripple on the side of a broad peak.
 				return refine(v, o, peak{lag: from.lag, level: v.finestWhole(), r: from.r}, moves)

@@ -131,13 +131,3 @@ func bestClue(pr *pair, level int, from, to int64) (best clue) {
 	}
 	return best
 }
-
-// sharpens reports whether a finer level shows a candidate's coarse peak to be a narrow
-// one between rough channels. Such a peak is no taller there, as a broad one would be,
-// and is half as tall if it falls between two cells. Screening meets this often, as its
-// sketches find long lags on coarse levels and its fine histories are short.
-func (pr *pair) sharpens(coarse, fine peak) bool {
-	const rough, plain = 0.5, 6
-	x, y := pr.layers(fine.level)
-	return pr.sieve != nil && min(x.rough, y.rough) > rough && fine.r/coarse.r > 0.35 && math.Abs(fine.r)*math.Sqrt(fine.cells) > plain
-}
