@@ -9,10 +9,12 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"slices"
 	"sync/atomic"
 	"time"
 
 	"github.com/lagtop/lagtop/internal/input/ingest"
+	"github.com/lagtop/lagtop/internal/lags/finding"
 	"github.com/lagtop/lagtop/internal/lags/oscillation"
 	"github.com/lagtop/lagtop/internal/lags/shift"
 	"github.com/lagtop/lagtop/internal/sample"
@@ -42,6 +44,7 @@ type savedMonitor struct {
 	Standings                 standings
 	Listener                  savedListener
 	Oscillations              oscillation.Tracker
+	Lull                      finding.Lull
 	// Started are the settings that it was started with, and Changes those set while it ran.
 	Started, Changes []string
 }
@@ -118,6 +121,9 @@ func (m *Monitor) restore(in ingest.Config, sections state.Sections) (a settings
 		}
 		lags.forgotten, lags.channels, lags.firsts = saved.Forgotten, saved.LagChannels, firstsOf(saved.Tallies)
 		lags.cycles.tracker, lags.chronicle.told, lags.chronicle.ended = saved.Oscillations, saved.Shifts, saved.Ended
+		if lags.lull = saved.Lull; !slices.Equal(saved.Started, a.Started) {
+			lags.lull.Forget()
+		}
 	}
 	for _, stages := range []map[string]stage{channels.stages(), lags.stages()} {
 		for name, s := range stages {
@@ -166,7 +172,7 @@ func (k *keeper) save() error {
 		lagsSaved = r.lags.worker.post(func() error {
 			s := r.lags
 			saved.Base, saved.MaxLag, saved.Window = s.base, s.config.MaxLag, s.config.Window
-			saved.Forgotten, saved.LagChannels = s.forgotten, s.channels
+			saved.Forgotten, saved.LagChannels, saved.Lull = s.forgotten, s.channels, s.lull
 			saved.Shifts, saved.Ended = maps.Clone(s.chronicle.told), maps.Clone(s.chronicle.ended)
 			saved.Events, saved.EventsOmitted = m.events.save()
 			saved.Standings, saved.Oscillations = s.standings(), s.cycles.tracker
