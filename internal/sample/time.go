@@ -28,6 +28,8 @@ type Timebase struct {
 	// Latest is the newest row of a live source with no stamps, whose rows are
 	// counted but have a time of day all the same. It is zero for any other.
 	Latest Anchor
+	// Mapped says that some stamps are carried over from another clock, so that they fall anywhere between ticks.
+	Mapped bool
 }
 
 // Anchor is a row's time on the timeline, and the Unix time at which it arrived.

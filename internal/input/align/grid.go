@@ -96,8 +96,11 @@ func erase(cells []float64) {
 func (g *Grid) Add(b *sample.Batch, channels []sample.Channel) {
 	s := &g.state
 	for _, c := range channels[min(len(s.Lanes), len(channels)):] {
-		s.Lanes = append(s.Lanes, lane{Wraps: c.Wraps, Held: c.Held, Shifted: c.Shifted && !c.Held})
+		s.Lanes = append(s.Lanes, lane{Wraps: c.Wraps, Held: c.Held})
 		g.addColumn()
+	}
+	for i := range channels {
+		s.Lanes[i].Shifted = channels[i].Shifted && !channels[i].Held
 	}
 	opened, end := s.Open, int32(0)
 	for i := range b.Rows {

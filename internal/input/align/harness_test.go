@@ -225,7 +225,7 @@ func (r *rig) drain() {
 		if r.grid == nil {
 			r.grid = NewGrid(r.timeline.Timebase(), &r.sheet)
 		}
-		r.grid.Add(&b, testChannels)
+		r.grid.Add(&b, slices.Repeat([]sample.Channel{{Shifted: r.timeline.Timebase().Mapped}}, len(testChannels)))
 		r.drained.AppendRows(&b, 0, len(b.Rows))
 		for _, row := range b.Rows {
 			if r.now-row.Arrival > r.delay {

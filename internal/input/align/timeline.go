@@ -158,6 +158,7 @@ func (t *Timeline) Pulse(now float64) {
 
 func (t *Timeline) place(s *stream, m moment) {
 	rows := s.place(m, t.state.Line)
+	t.state.Base.Mapped = t.state.Base.Mapped || s.Placement == byHost && !s.Counted
 	if m.several {
 		t.state.noteDelivery(s, rows)
 	}
@@ -193,7 +194,7 @@ func (t *Timeline) relate(m moment) {
 }
 
 // Timebase returns the clock and the tick. It is settled before the first row
-// is drained, and only Seconds and Latest can change after that.
+// is drained, and only Seconds, Latest and Mapped can change after that.
 func (t *Timeline) Timebase() sample.Timebase { return t.state.timebase() }
 
 func (t *timelineState) timebase() sample.Timebase {

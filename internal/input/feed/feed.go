@@ -80,7 +80,9 @@ func (f *Feed) SetPartial(partial bool) { f.gate.partial = partial }
 // Open adds a stream. Streams are numbered in order, from 0.
 func (f *Feed) Open(s Stream) {
 	f.Timeline.AddStream(s.Clock)
-	f.roster.shifted = f.roster.shifted || s.Prefix != "" && s.Clock.Shift != sample.Shift{}
+	if s.Prefix != "" && s.Clock.Shift != (sample.Shift{}) {
+		f.roster.shift()
+	}
 	f.streams = append(f.streams, picker{Stream: s})
 }
 
@@ -171,6 +173,9 @@ func (f *Feed) Release(sink Sink, atEnd bool) error {
 
 func (f *Feed) drain(dst *sample.Batch) bool {
 	drained := f.Timeline.Drain(dst)
+	if f.Timeline.Timebase().Mapped {
+		f.roster.shift()
+	}
 	f.deriver.apply(dst, &f.roster)
 	if drained && f.Watch != nil && len(dst.Rows) > 0 {
 		f.Watch(dst, f.Channels(), f.Timeline.Timebase())

@@ -42,7 +42,6 @@ type roster struct {
 // admit returns the number of a stream's new channel.
 func (r *roster) admit(s *Stream, sender string, c sample.Channel, needed func(sample.Channel, *roster) bool) int32 {
 	own, local := c.Name, c.Name
-	c.Shifted = r.shifted
 	if s.Topic {
 		local = topicName(sender, own)
 	}
@@ -76,6 +75,7 @@ func (r *roster) add(c sample.Channel) int32 {
 }
 
 func (r *roster) show(c sample.Channel) {
+	c.Shifted = r.shifted
 	c.Name = text.Distinct(r.renames.apply(c.Name), func(name string) bool { return r.shown[name] })
 	r.named, r.shown[c.Name] = append(r.named, c), true
 }
@@ -85,6 +85,15 @@ func (r *roster) rename(all renames) {
 	r.renames, r.named, r.shown = all, nil, map[string]bool{}
 	for _, c := range r.Channels {
 		r.show(c)
+	}
+}
+
+// shift has all channels interpolated onto the ticks from now on. Two clocks a hair
+// apart could otherwise be rounded opposite ways, and be a whole tick apart.
+func (r *roster) shift() {
+	if !r.shifted {
+		r.shifted = true
+		r.rename(r.renames)
 	}
 }
 
