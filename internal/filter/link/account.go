@@ -14,7 +14,7 @@ type Account struct {
 	// are no fault: a one-way link sends every frame three times.
 	Repeated int64
 	// Unusable frames were malformed, found no room to wait, or fell between a
-	// loss and the next key frame.
+	// loss, or a late start, and the next key frame.
 	Unusable int64
 }
 

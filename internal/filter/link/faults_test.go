@@ -47,6 +47,20 @@ func TestRestartedReceiverJoinsLate(t *testing.T) {
 	}
 }
 
+func TestALateStartIsToldAsSuchAndIsNoGap(t *testing.T) {
+	frames := rowFrames(t, TransmitterConfig{Lossy: true}, 200) // a key frame in every 16 or so
+	for _, from := range []int{0, 3, youngStream - 1, youngStream + 3} {
+		for _, lost := range []int{0, 1} {
+			r, out := NewReceiver(ReceiverConfig{}), new(sample.Batch)
+			feed(t, r, out, startTime, slices.Concat(frames[from:150], frames[150+lost:])...)
+			r.Finish(out)
+			if stats := r.Stats(); stats.Gaps != int64(lost) || slices.Contains(stats.Warnings, errJoined.Error()) != (from > 0) || len(out.Rows) < 160-from {
+				t.Errorf("from frame %d, with %d lost later: %d rows and %+v", from, lost, len(out.Rows), stats)
+			}
+		}
+	}
+}
+
 func countBreaks(b *sample.Batch) (count int) {
 	for _, row := range b.Rows {
 		if row.Break {

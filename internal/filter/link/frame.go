@@ -86,6 +86,7 @@ const (
 	errStreams   refusal = "frames of more than 32 DKF senders at once were ignored: spread them over several sources"
 	errChannels  refusal = "channels beyond the 2048 that a DKF link can carry were ignored"
 	errUnchecked refusal = "the DKF frames are signed, but nothing checks them: add --key-file"
+	errJoined    refusal = "a DKF sender was already running when it was first heard, so its samples begin at the next key frame, and any frames before that are skipped"
 )
 
 // open reads a frame that find returned. Its body shares raw's storage.

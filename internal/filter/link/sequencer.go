@@ -32,7 +32,7 @@ func (q *sequencer) admit(f frame) *stream {
 	}
 	s := &stream{ID: f.Stream, Next: f.Sequence, Prompted: true, Tunable: f.Tunable}
 	if !q.backlog {
-		s.LongestPause = longestPromise
+		s.LongestPause, s.Joining = longestPromise, true
 	}
 	if q.backlog || f.Flags&flagRepairs != 0 && f.Sequence < youngStream {
 		s.Next = 0
@@ -114,8 +114,11 @@ func (q *sequencer) release(dst *sample.Batch, s *stream, final bool) {
 	}
 }
 
+// lose counts no gap before a live stream's first sample: the receiver may not have been there.
 func (q *sequencer) lose(s *stream) {
-	if !s.Broken || s.Decoder != nil {
+	if s.Joining {
+		q.state.warn(errJoined)
+	} else if !s.Broken || s.Decoder != nil {
 		q.state.Gaps++
 	}
 	s.Decoder, s.Broken, s.Prompted = nil, true, true
@@ -127,9 +130,11 @@ func (q *sequencer) apply(dst *sample.Batch, s *stream, f frame) {
 		q.ledger.note(s.ID, s.Next, q.state.Now)
 	}
 	if f.Flags&flagKey != 0 {
-		s.KeySequence = f.Sequence
+		s.KeySequence, s.Joining = f.Sequence, false
 	} else if s.Decoder == nil {
-		q.state.Unusable++
+		if q.state.Unusable++; s.Joining {
+			q.state.warn(errJoined)
+		}
 		return
 	}
 	if !q.rebuilder.decode(dst, s, f) {

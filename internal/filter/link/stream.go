@@ -28,6 +28,8 @@ type stream struct {
 	Held                      map[uint64]heldFrame
 	// Decoder is nil while a key frame is awaited.
 	Decoder *decoder
+	// Joining says that a live stream has yet to give its first.
+	Joining bool
 	// Broken says that data was lost before the next row.
 	Repairs, Broken, Ended        bool
 	Tunable                       bool
