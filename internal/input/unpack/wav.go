@@ -26,6 +26,11 @@ type wavFormat struct {
 }
 
 // wav gives a row for each frame: its time, and each channel as a share of full scale.
+//
+// It uses no library, since most stop at two channels and the one that comes nearest,
+// github.com/tphakala/go-wav v1.1.1, would lose data in silence: it gives a plain end for
+// a cut file, and after 2 GiB of a pipe whose header has a stand-in size. It also refuses
+// samples of 12 or 20 bits, and misreads 24 bits in 32 unless the format is extensible.
 type wav struct {
 	wavFormat
 	from   io.Reader

@@ -44,6 +44,11 @@ func TestWAVEncodings(t *testing.T) {
 	} {
 		read(t, append(data, "LIST\x04\x00\x00\x00INFO"...), Options{}).gives(t, want)
 	}
+	// A converter's bits may fill only the top of a sample.
+	for _, c := range []struct{ width, bits uint16 }{{2, 12}, {3, 20}, {4, 24}} {
+		data := little("RIFF\x00\x00\x00\x00WAVEfmt ", uint32(16), uint16(wavPCM), uint16(1), uint32(8000), uint32(0), c.width, c.bits, "data", uint32(c.width))
+		read(t, append(data, []byte{0, 0, 0, 0x40}[4-c.width:]...), Options{}).gives(t, "time (s),ch1\n0,0.5\n")
+	}
 	read(t, wave(7, 2, 1, -1, nil), Options{}).fails(t, "sox")
 	read(t, wave(wavPCM, 0, 2, -1, nil), Options{}).fails(t, "damaged")
 }
