@@ -13,7 +13,7 @@ func known(v float64) (code, sure bool) {
 		99, 99.9, 99.99, 999, 999.9, 999.99, 9999, 9999.9, 9999.99, 99999, 999999,
 		-99, -200, 32767, -32767, -32768, 65535, 4294967295:
 		return true, false
-	case -99.9, -99.99, -999, -999.9, -999.25, -999.99, -6999, -7999, -9999, -9999.9, -9999.99, -99999, -999999,
+	case -99.9, -99.99, -999, -999.9, -999.25, -999.99, -6999, -7999, -9900, -9999, -9999.9, -9999.99, -99999, -999999,
 		9.9e37, -9.9e37, 9.91e37: // SCPI's overload and not-a-number
 		return true, true
 	}
@@ -21,6 +21,12 @@ func known(v float64) (code, sure bool) {
 	size := math.Abs(v)
 	sure = size >= 9.96e36 && size <= 9.97e36 || size >= 3.4e38 && size <= 3.403e38
 	return sure, sure
+}
+
+// Known reports whether some device writes v for no reading.
+func Known(v float64) bool {
+	code, _ := known(v)
+	return code
 }
 
 // readings describes a channel's values, less those that may be codes.

@@ -55,3 +55,40 @@ func TestTurkishReadAsWesternIsTold(t *testing.T) {
 		t.Error(r.summary())
 	}
 }
+
+func TestOnlyTheRowsAreSamples(t *testing.T) {
+	const n = 300
+	rows := func(row string) string { return render(row, n, time.Second) }
+	for name, c := range map[string]struct{ input, channels string }{
+		"settings that fit the columns": {"Rate\tFrames\tUnit\n100\t300\tmm\nTime (s)\ta\tb\n" + rows("«s»\t«a»\t«b»"), "a|b"},
+		"a count below each name":       {"sec,a,b\n,300,300\n" + rows("«s»,«a»,«b»"), "a|b"},
+		"numbers for the columns":       {"1\t2\t3\n" + rows("«iso»\t«a»\t«b»"), "col2|col3"},
+		"serial numbers":                {";a;b\n;2130012;2130099\ndd.MM.yyyy HH:mm:ss;kW;kW\n" + rows("«02.01.2006 15:04:05»;«A»;«B»"), "2130012 kW|2130099 kW"},
+		"a mean in any language":        {"nr,time,a,b\n" + rows("«n»,«iso»,«a»,«b»") + "keskiarvo,,25,0.5\n", "a|b"},
+		"a table of averages":           {rows("«15:04:05» CPU user\n«15:04:05» 0 «a»\n«15:04:05» 1 «b»") + "Average: CPU user\n" + strings.Repeat("Average: 0 25.5\n", 12), "0/user|1/user"},
+		"a status among the topics":     {"\n" + strings.Replace(rows("«iso» a «a»\n«iso» b «b»"), "\n2025-03-14T10:15:01Z", "\n2025-03-14T10:15:00Z status online\n2025-03-14T10:15:01Z", 1), "a|b"},
+		"an index beside its rows":      {`{"columns":["a","b"],"index":[` + commas(rows("«unixms»")) + `],"data":[` + commas(rows("[«a»,«b»]")) + "]}", "a|b"},
+		"labels above the rows":         {`{"labels":["time","a","b"],"data":[` + commas(rows("[«unix»,«a»,«b»]")) + "]}", "a|b"},
+		"a step on the next line":       {"names:\na\tb\ndt:\n1.0\ndata:\n" + rows("«a»\t«b»"), "a|b"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			r, names := decodeFile(t, c.input, Options{}), strings.Split(c.channels, "|")
+			if r.names() != c.channels {
+				t.Fatal(r.summary())
+			}
+			checkSignals(t, r, names[0], names[1], n, 1)
+		})
+	}
+}
+
+func commas(lines string) string { return strings.Join(strings.Fields(lines), ",") }
+
+func TestAHeadingMayDeclareItsMarker(t *testing.T) {
+	input := "; Missing data: -1.00e+00\nMissing: 3\ntime,a\n" + render("«iso»,«a»\n«iso»,-1\n«iso»,3", 100, time.Second)
+	for want, o := range map[int]Options{200: {}, 300: {Missing: []string{"none"}}} {
+		if r := decodeFile(t, input, o); r.count("a") != want {
+			t.Errorf("%d values, want %d: %s", r.count("a"), want, r.summary())
+		}
+	}
+}

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/lagtop/lagtop/internal/input/decode/detect"
 	"github.com/lagtop/lagtop/internal/input/decode/scan"
 	"github.com/lagtop/lagtop/internal/input/decode/syntax"
 	"github.com/lagtop/lagtop/internal/input/decode/vocab"
@@ -28,6 +29,7 @@ type captions struct {
 	Block string
 	// A comment without a key is known by its place in a run of them.
 	Line, Place int64
+	Begun       bool // a line has begun with a number; until then, a key that recurs names no other block
 }
 
 // note reports whether a line is a caption. The values of the chosen keys always
@@ -35,6 +37,7 @@ type captions struct {
 func (c *captions) note(l scan.Line, chosen []string) bool {
 	comment := scan.IsComment(l.Text)
 	if !comment && !scan.IsLetter(l.Text[0]) || len(l.Text) > maxCaption {
+		c.Begun = c.Begun || !comment && l.Text[0] != '['
 		return false
 	}
 	var letters [maxCaption]byte
@@ -55,6 +58,9 @@ func (c *captions) note(l scan.Line, chosen []string) bool {
 		return false
 	} else if i < 0 {
 		i, c.Keys, c.First, c.Latest = len(c.Keys), append(c.Keys, key), append(c.First, string(text)), append(c.Latest, "")
+	}
+	if !c.Begun && l.Number <= detect.SampleLines {
+		c.First[i] = string(text)
 	}
 	if c.Latest[i] = string(text); c.Latest[i] != c.First[i] && !slices.Contains(c.Varied, key) {
 		c.Varied = append(c.Varied, key)

@@ -52,7 +52,7 @@ func TestCells(t *testing.T) {
 		{"minus signs apart", "1.5 kg G\n-  2.5 kg G\n3 kg G\n4 kg G\n", "col1", "[1.5 -2.5 3 4]", ""},
 		{"a dash for no value", "a b c\n1 - 3\n2 5 4\n3 - 5\n4 6 6\n5 6 7\n", "c", "[3 4 5 6 7]", ""},
 		{"a lamp between readings", strings.Repeat("LED on\na: 1\nLED off\na: 2\n", 3), "a", "[1 2 1 2 1 2]", ""},
-		{"a digit that ends a name", strings.Repeat("TVOC 64 ppb\teCO2 885 ppm\nRaw H2 130 \tRaw Ethanol 180\n", 6), "eCO2", "[885 885 885 885 885 885]", ""},
+		{"a digit that ends a name", strings.Repeat("TVOC 64 ppb\teCO2 885 ppm\nRaw H2 130 \tRaw Ethanol 180\n", 6), "eCO2", "[885 885 885 885 885 885]", "guessed from the words"},
 		{"Unix time in brackets", strings.Repeat("(1741947330.102) can0 244#0617\n", 3), "col1", "[]", ""},
 		{"lists between sections", strings.Repeat("p:\n  x: 1\nq:\n  x: 2\nspread:\n"+strings.Repeat("- 0.0\n", 9), 4), "q/x", "[2 2 2 2]", ""},
 		{"a comment header above patchy rows", "# a b\n" + strings.Repeat("1 2\n1 2\nerr 3\n", 4) + strings.Repeat("1 4\n", 6), "b", "[2 2 2 2 2 2 2 2 4 4 4 4 4 4]", ""},

@@ -69,6 +69,9 @@ func (d *chooser) route(l scan.Line) {
 			d.skipHeld(len(s.Held))
 			d.review(l)
 			return
+		} else if reason == totalsRow && len(s.Held) == 0 { // however many, they begin no other table
+			s.Ledger.reject(l, reason)
+			return
 		}
 	}
 	s.Held, s.HeldBytes = append(s.Held, heldLine{l.Clone(), reason}), s.HeldBytes+len(l.Text)

@@ -30,6 +30,14 @@ func lineUp(lines, format string) (out string) {
 	return out
 }
 
+// asMinutes writes a row a second, with the time in minutes.
+func asMinutes(n int) (out string) {
+	for i := range n {
+		out += fmt.Sprintf("%.5f,%v,%v\n", float64(i)/60, valueA(i), valueB(i))
+	}
+	return out
+}
+
 func TestLayoutsThatAreEasyToMisread(t *testing.T) {
 	const n = 300
 	every := func(step time.Duration, row string) string { return render(row, n, step) }
@@ -75,7 +83,7 @@ func TestLayoutsThatAreEasyToMisread(t *testing.T) {
 		{"a frozen clock", "time,a,b\n" + rows("2025-03-14 10:00:00,«a»,«b»"), "a|b", 0, "no clock"},
 		{"an unreadable time", "when,a,b\n" + rows("«2006_01_02~15~04~05»,«a»,«b»"), "a|b", 0, "give its format"},
 		{"a and p for the half of the day", "Date\tTime\ta\tb\n" + strings.ReplaceAll(every(30*time.Minute, "«1/02/06»\t«3:04 pm»\t«a»\t«b»"), "m\t", "\t"), "a|b", 1800, ""},
-		{"a nameless year, day and time", every(10*time.Minute, "«2006,002,1504»,«a»,«b»"), "col4|col5", 600, ""},
+		{"a nameless year, day and time", every(10*time.Minute, "«2006,002,1504»,«a»,«b»"), "col4|col5", 600, "parts of a time"},
 		{"a long name for the year", "Local time in YYYY,MM,DD,HH24,a,b\n" + every(time.Hour, "«2006,01,02,15»,«a»,«b»"), "a|b", 3600, ""},
 		{"the time of the week", "a,b,GPS TOW (s)\n" + every(200*time.Millisecond, "«a»,«b»,«s»"), "a|b", 0.2, ""},
 		{"the day of the year again", "time,DOY,a,b\n" + every(time.Hour, "«iso»,«002»,«a»,«b»"), "a|b", 3600, `"DOY" (a time`},
@@ -106,7 +114,7 @@ func TestLayoutsThatAreEasyToMisread(t *testing.T) {
 		{"readings that would fit a minute", "time,measure,value\n" + every(15*time.Minute, "«iso»,p,«a»\n«iso»,q,«b»"), "p|q", 900, ""},
 		{"an axis in ms", "a;X(ms);b\n" + rows("«A»;«ms»;«B»"), "a|b", 1, ""},
 		{"a step and a time", "a,b,Time Step,flow-time\n" + every(250*time.Millisecond, "«a»,«b»,«i»,«s»"), "a|b|Time Step", 0.25, "rises steadily"},
-		{"a step beside the names", "a,b,t0 = -1e-03s, tInc = 5e-07,\n" + rows("«a»,«b»,,"), "a|b", 0, "lags are in rows"},
+		{"a step beside the names", "a,b,t0 = -1e-03s, tInc = 5e-07,\n" + rows("«a»,«b»,,"), "a|b", 5e-07, ""},
 		{"a start and an end", "# from 10:00 to 10:05\na,b\n" + rows("«a»,«b»"), "a|b", 0, "lags are in rows"},
 		{"a heading with no number", "# the small oven\nch1,ch2\n" + rows("«a»,«b»"), "ch1|ch2", 0, ""},
 		{"hours after a label", "Sample,EFT (h),a,b\n" + rows("S«i»,«i»,«a»,«b»"), "a|b", 3600, ""},
@@ -117,6 +125,25 @@ func TestLayoutsThatAreEasyToMisread(t *testing.T) {
 		{"one table in turn with stamps", rows("«iso»\nNAME load pids\np «a» 1\nq «b» 2"), "p/load|q/load", 1, ""},
 		{"tables in turn", rows("«01/02/2006 15:04:05»\ncpu:  a  idle\n  «a» 3\n\nDisk  b\nsda «b»"), "cpu/a|sda/b", 1, ""},
 		{"stamped tables in turn", rows("«15:04:05» a x\n«15:04:05» «a» 1\n«15:04:05» b y z\n«15:04:05» «b» 2 3"), "a|b", 1, ""},
+		{"an announced header", "FORMAT 1.1 TEXT\nfields = time a b\n[DATA]\n" + rows("«iso» «a» «b»"), "a|b", 1, ""},
+		{"a header with a key", ";Headers, time(s),a,b\n" + rows("«s»,«a»,«b»"), "a|b", 1, ""},
+		{"a header in another separator", "time (s);a;b\n" + rows("«s» «a» «b»"), "a|b", 1, ""},
+		{"a sentence that fits", "About these data\nYEAR DOY HR 1 2\n" + every(time.Hour, "«2006 002 15» «a» «b»"), "1|2", 3600, ""},
+		{"names far above the rows", "Zeit 1 (s)\ta\tb\ns\tkN\tV\nDevice: none\tMX1\tMX2\n" + rows("«s»\t«a»\t«b»"), "a|b", 1, ""},
+		{"a remark with no name", "millis,unix (s),a,b\n" + strings.Replace(every(250*time.Millisecond, "«ms»,«s»,«a»,«b», "), ", \n", ",I\n", 40), "a|b", 0.25, "not the clock"},
+		{"a key that recurs in the heading", "sensorname=one\nsensorname=two\ntime,a,b\n" + rows("«iso»,«a»,«b»"), "a|b", 1, ""},
+		{"the month first, and no names", every(time.Hour, "«01 02 2006 15» «a» «b»"), "col5|col6", 3600, "parts of a time"},
+		{"a date after a station", every(time.Hour, "7,12,«2006,01,02,15»,«a»,«b»"), "col1|col2|col7|col8", 3600, ""},
+		{"hours in hundreds", "Date,Hour (PST),a,b\n" + every(time.Hour, "«2006-01-02,1504»,«a»,«b»"), "a|b", 3600, ""},
+		{"PM before the time", "Date,Time,a,b\n" + every(10*time.Minute, "«2006/01/02,PM 03:04:05»,«a»,«b»"), "a|b", 600, ""},
+		{"an hour alone", "when\ta\tb\n" + every(time.Hour, "«January 2, 2006 3 PM»\t«a»\t«b»"), "a|b", 3600, ""},
+		{"a date at a time", "when;a;b\n" + rows("«Jan 2, 2006 @ 15:04:05»;«a»;«b»"), "a|b", 1, ""},
+		{"brackets before a label", rows("(«15:04:05.000») (COM7) (>>) a=«a»;b=«b»"), "a|b", 1, ""},
+		{"an uptime before a level", rows("«i».000412 INFO  a=«a» b=«b»"), "a|b", 1, ""},
+		{"a name beside a number", rows(`{"itemid":41,"name":"a","clock":«unix»,"value":«a»}` + "\n" + `{"itemid":43,"name":"b","clock":«unix»,"value":«b»}`), "a/itemid|a/value|b/itemid|b/value", 1, ""},
+		{"the rate of something", "RDT Sample Rate: 4\na,b\n" + rows("«a»,«b»"), "a|b", 0.25, ""},
+		{"minutes with no unit", "Time,a,b\n" + asMinutes(n), "a|b", 0, "steps as minutes"},
+		{"an instrument's time with no unit", "Run 4 of the column\nTime,a,b\n" + rows("«s»,«a»,«b»"), "a|b", 1, "--time-unit"},
 		{"tagged tables", "P,time,a\nQ,time,b\n" + rows("P,«unix»,«a»\nQ,«unix»,«b»"), "P/a|Q/b", 1, ""},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -131,6 +158,8 @@ func TestLayoutsThatAreEasyToMisread(t *testing.T) {
 			}
 			if strings.Contains(c.channels, "|c|") || strings.Contains(c.channels, "|n|") {
 				names[1] = names[2]
+			} else if len(names) == 4 { // the signals are the last of each half, or the last two
+				names = map[bool][]string{true: {names[1], names[3]}, false: names[2:]}[strings.Contains(names[0], "/")]
 			}
 			checkSignals(t, r, names[0], names[1], n, c.step)
 			checkRoundTrip(t, input, Options{})

@@ -175,3 +175,13 @@ func TestBatchesUnderOneStampStayApart(t *testing.T) {
 		t.Error(r.summary())
 	}
 }
+
+func TestSentencesKeepTheirSidesAndUnknownOnesAreTold(t *testing.T) {
+	r := decodeAll(strings.Repeat(sentences("IIVWT,039,L,4.5,N,,,,", "GPGSA,A,2,,,,,,,,,,,,,2.5,2.4,0.0"), 9), Options{})
+	if angles, _ := r.series("IIVWT.wind_angle"); r.names() != "IIVWT.wind_angle|IIVWT.wind_speed_kn|GPGSA.pdop" || angles[0] != -39 || len(r.Warnings) > 0 {
+		t.Error(r.summary())
+	}
+	if r := decodeAll(strings.Repeat(sentences("PXYZ,101530,4.5"), 9), Options{}); r.names() != "PXYZ.1|PXYZ.2" || !r.warns("does not know") {
+		t.Error(r.summary())
+	}
+}

@@ -54,7 +54,7 @@ type ledger struct {
 
 func (g *ledger) use(l scan.Line) { g.Used += l.Count() }
 
-const commentedRow = "a row that is commented out"
+const commentedRow, totalsRow = "a row that is commented out", "a row of totals"
 
 // reject accounts for a line that gave no row. A comment was not meant to, unless it holds one.
 func (g *ledger) reject(l scan.Line, reason string) {

@@ -47,10 +47,10 @@ func (d *rowMaker) readRow(l scan.Line) (reason string) {
 		return "a comment"
 	case t.Flow:
 		return d.readFlow(l, cells)
+	case !p.Long && detect.IsSummary(cells):
+		return totalsRow
 	case !t.Holds(cells):
 		return fmt.Sprintf("has %s where the table has %d", text.Count(len(cells), "cell"), t.Width)
-	case !p.Long && detect.IsSummary(cells):
-		return "a row of totals"
 	}
 	var beyond []byte
 	if n := syntax.FilledWidth(cells); n > t.Width {
@@ -90,7 +90,9 @@ func (d *rowMaker) readRow(l scan.Line) (reason string) {
 	if !ok {
 		return fmt.Sprintf("%q is not a time like the others", scan.Clip(cells[p.Clock.Parts[0].Column], 40))
 	}
-	if values == 0 && math.IsNaN(at) && slices.ContainsFunc(cells, syntax.IsText) {
+	if math.IsNaN(at) && p.Clock.Parts != nil && p.Roles[0] == rules.IgnoredRole && syntax.IsText(cells[0]) && !t.Prefixed {
+		return "has words first and no time, as a row of totals does"
+	} else if values == 0 && math.IsNaN(at) && slices.ContainsFunc(cells, syntax.IsText) {
 		return "no numbers"
 	}
 	if beyond != nil {

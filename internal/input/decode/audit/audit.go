@@ -71,17 +71,18 @@ type (
 // Doubts returns what the layout leaves unexplained.
 func (s *Sample) Doubts() []string {
 	a := &audit{Sample: s, channels: s.series(), leftovers: s.leftovers()}
-	a.clockless = !slices.ContainsFunc(s.Records, func(r Record) bool { return !math.IsNaN(r.Time) })
+	a.clockless = !slices.ContainsFunc(s.Records, func(r Record) bool { return len(r.Values) > 0 && !math.IsNaN(r.Time) })
 	text, channels, heading, departures := textChecks{a}, channelChecks{a}, headingChecks{a}, departureChecks{a}
 	a.tell(heading.lostNames, heading.spareNames, heading.shiftedNames, departures.fittedHeader, departures.guessedNames, departures.numberedNames)
 	a.tell(departures.guessedRoles, departures.splitSeries, departures.spells)
 	a.tell(text.unreadTime, channels.counters, heading.unusedStep, heading.numbersAside)
 	a.tell(heading.doubtfulUnit)
 	a.tell(text.unusedKey, channels.numberedRuns, channels.repeatedTimes, channels.interleaved, channels.wrapped)
-	a.tell(text.unreadNumbers)
+	a.tell(text.commentedRows, text.unreadNumbers)
 	a.tell(text.unusedSigns, text.mixedUnits, text.splitNumbers)
 	a.tell(text.farMarkers)
-	a.tell(departures.summaryRows, channels.strayEnds, departures.strayNumbers)
+	a.tell(departures.summaryRows, channels.strayEnds)
+	a.tell(departures.strayNumbers)
 	return a.doubts
 }
 

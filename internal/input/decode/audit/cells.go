@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/lagtop/lagtop/internal/input/codes"
 	"github.com/lagtop/lagtop/internal/input/decode/layout"
 	"github.com/lagtop/lagtop/internal/input/decode/number"
 	"github.com/lagtop/lagtop/internal/input/decode/scan"
@@ -102,8 +103,8 @@ func (a textChecks) splitNumbers() string {
 	return ""
 }
 
-// marker matches the numbers that makers choose for no reading, but for the nines, which are known codes.
-var marker = regexp.MustCompile(`^-?(1{4,}|2{4,}|5{4,}|6{4,}|7{3,}|8{3,}|10{5,})(\.\d+)?$`)
+// marker matches the numbers that makers choose for no reading.
+var marker = regexp.MustCompile(`^-?(99\d+|1{4,}|2{4,}|5{4,}|6{4,}|7{3,}|8{3,}|10{5,})(\.\d+)?$`)
 
 // farMarkers tells of such a number that recurs, far beyond all of a channel's other values.
 func (a textChecks) farMarkers() string {
@@ -113,7 +114,7 @@ func (a textChecks) farMarkers() string {
 				continue
 			}
 			rest := slices.DeleteFunc(slices.Clone(c.values), func(v float64) bool { return v == end })
-			if len(distinct(rest)) >= least/2 && len(rest)+1 < len(c.values) && math.Abs(end-median(rest)) > 5*(slices.Max(rest)-slices.Min(rest)) && !slices.Contains(a.Missing, end) {
+			if len(distinct(rest)) >= least/2 && len(rest)+1 < len(c.values) && math.Abs(end-median(rest)) > 5*(slices.Max(rest)-slices.Min(rest)) && !slices.Contains(a.Missing, end) && !codes.Known(end) {
 				return fmt.Sprintf("%v recurs far from the other values of %s, and is read as a reading; if it means none, give --missing=%[1]v", end, quote(c.name))
 			}
 		}

@@ -114,7 +114,7 @@ func (a channelChecks) repeatedTimes() string {
 	const summerTime = 3600
 	for _, c := range a.channels {
 		way := c.way()
-		for from, i := 0, 1; i+least/2 < len(c.times) && a.Layout.Clock.Kind == layout.Calendar; i++ {
+		for from, i := 0, 1; i+least/2 < len(c.times) && a.Layout.Clock.Kind == layout.Calendar && a.Layout.Notes == nil; i++ {
 			back, again := way*(c.times[i-1]-c.times[i]), c.times[i+least/2]
 			if !(back > 0) {
 				continue
@@ -187,6 +187,9 @@ func (c *series) takesTurns(round int) bool {
 // wrapped tells of numbered channels that are one series, with several samples to a line.
 func (a channelChecks) wrapped() string {
 	stem := func(c *series) string { return strings.Trim(c.name, "0123456789:.[]() ") }
+	if months := share(a.Channels, func(name string) bool { return stamp.Month([]byte(name)) > 0 }); months*float64(len(a.Channels)) > 6 {
+		return fmt.Sprintf("the channels %s are named as months; if they are one series, it needs a row for each month", a.firstNames())
+	}
 	for from, to := 0, 1; from < len(a.channels); from, to = to, to+1 {
 		for to < len(a.channels) && stem(a.channels[to]) == stem(a.channels[from]) {
 			to++
@@ -201,7 +204,9 @@ func (a channelChecks) wrapped() string {
 					across += math.Abs(c.values[i] - last.values[i-1])
 				}
 			}
-			if n := float64(len(c.steps(c.values, 1))); n >= least && across > 0 && across*1.45 < n*min(c.travel(1), last.travel(1)) {
+			// Where nothing names or times them, less will do.
+			margin := map[bool]float64{true: 1.2, false: 1.45}[a.clockless && a.Layout.Header == nil]
+			if n := float64(len(c.steps(c.values, 1))); n >= least && across > 0 && across*margin < n*min(c.travel(1), last.travel(1)) {
 				return fmt.Sprintf("%s carries on from %s in the row before; if the channels between them are one series, it needs a row for each sample, or flow with --layout", quote(c.name), quote(last.name))
 			}
 		}
@@ -230,6 +235,15 @@ func (a channelChecks) strayEnds() string {
 		return "the first row stands far apart from the rest; if it is no reading, set skip with --layout"
 	} else if a.Layout.Separator != "" && a.Whole && a.clockless && apart(true) {
 		return "the last row stands far apart from the rest; if it is no reading, leave it out with --until"
+	}
+	var untimed []Record
+	for _, r := range a.Records {
+		if len(r.Values) > 0 && math.IsNaN(r.Time) {
+			untimed = append(untimed, r)
+		}
+	}
+	if len(untimed) > 0 && len(untimed)*50 < len(a.Records) && a.Layout.Separator != "" {
+		return fmt.Sprintf("a few rows such as %s have no time, and are read as samples; if they are none, list them in notes with --layout", quote(untimed[0].Line.Text))
 	}
 	return ""
 }

@@ -20,9 +20,9 @@ import (
 // cell, or a label for each value; a clock and keys that their names or spellings
 // declare; a number to a cell. These checks say what was assumed beyond that.
 
-func (a *audit) firstNames() string {
-	return fmt.Sprintf("%.24q", a.Channels[:min(len(a.Channels), 4)])
-}
+func (a *audit) firstNames() string { return list(a.Channels) }
+
+func list(names []string) string { return fmt.Sprintf("%.24q", names[:min(len(names), 4)]) }
 
 func (a *audit) cellsOf(l scan.Line) [][]byte {
 	cells, _ := syntax.Dialect{Delimiter: a.Layout.Separator[0], Prefixed: a.Layout.Prefixed}.Split(nil, bytes.TrimLeft(l.Text, "#/%"))
@@ -37,8 +37,8 @@ func (a *audit) header() int {
 	})
 }
 
-// fittedHeader tells of a header that does not match the cells one to one, or that
-// has other lines than its units between it and the rows.
+// fittedHeader tells of a header that is not plainly one: a name for each cell, with
+// nothing but units between it and the rows.
 func (a departureChecks) fittedHeader() string {
 	at := a.header()
 	if at < 0 {
@@ -51,19 +51,27 @@ func (a departureChecks) fittedHeader() string {
 	} else if slices.ContainsFunc(header, syntax.IsFraction) && slices.ContainsFunc(header[1:], syntax.IsText) || len(a.Records) > 0 && len(a.Records[0].Cells) > 1 && len(header) > 1 && len(header[1]) > 0 && bytes.Equal(header[1], a.Records[0].Cells[1].Text) && syntax.IsStamp(header[0]) {
 		why = "it could be a row"
 	}
-	for _, l := range a.Heading[at+1:] {
+	below := slices.Clone(a.Heading[at+1:])
+	for _, r := range a.Records[:min(len(a.Records), 4)] { // the first row may have been a setting
+		if r.Cells == nil && !spaced {
+			below = append(below, r.Line)
+		}
+	}
+	for _, l := range below {
 		cells := a.cellsOf(l)
-		units := share(cells, func(cell []byte) bool {
-			return len(cell) == 0 || number.IsUnit(bytes.Trim(cell, "[]()")) || cell[0] == '[' || cell[0] == '('
-		})
-		if words := len(bytes.Fields(l.Text)); spaced && words > 1 && units < 0.5 || !spaced && len(cells) == 1 && words >= len(header) {
+		words := slices.DeleteFunc(slices.Clone(cells), func(cell []byte) bool { return !slices.ContainsFunc(cell, scan.IsLetter) })
+		units := share(words, isUnit)
+		if spaced && units < 0.5 && (len(words) > 1 || !a.namesClock()) || len(words) > 1 && units < 0.3 && !a.namesClock() && !syntax.IsKey(cells[0]) ||
+			len(cells) == 1 && !spaced && len(bytes.Fields(l.Text)) >= max(2, len(header)) {
 			why = fmt.Sprintf("line %d stands between it and the rows", l.Number)
 		}
 	}
-	if spaced && slices.ContainsFunc(a.Channels, func(name string) bool {
-		return !slices.ContainsFunc([]byte(name), scan.IsLetter) && !syntax.IsNumber([]byte(name)) || name[0] == '=' || vocab.Among(name, " of the and per for ")
-	}) {
-		why = "not all of its words are names"
+	for _, c := range a.Layout.Columns {
+		name := []byte(c.Name)
+		if c.Role == layout.Channel && slices.Contains(a.Layout.Header, c.Name) && (syntax.IsKey(name) && len(a.Heading) > 1 || syntax.IsNumber(name) && len(a.Heading) > 1 && !a.namesClock() && share(a.Channels, func(name string) bool { return syntax.IsText([]byte(name)) }) > 0 ||
+			spaced && (!slices.ContainsFunc(name, scan.IsLetter) && !syntax.IsNumber(name) || name[0] == '=' || vocab.Among(c.Name, " of the and per for ") || bytes.Count(name, []byte("(")) != bytes.Count(name, []byte(")")))) {
+			why = "not all of its words are names"
+		}
 	}
 	if why == "" {
 		return ""
@@ -71,12 +79,24 @@ func (a departureChecks) fittedHeader() string {
 	return fmt.Sprintf("the names %s are taken from line %d, though %s; if they are wrong, give --names", a.firstNames(), a.Header, why)
 }
 
+func isUnit(cell []byte) bool { return unitLike.Match(cell) || number.IsUnit(cell) }
+
+// namesClock reports whether the header calls the clock a time, which a line that only happens to fit would not.
+func (a *audit) namesClock() bool {
+	return slices.ContainsFunc(a.Layout.Columns, func(c layout.Column) bool {
+		t := vocab.TitleOf(c.Name)
+		return c.Role == layout.Time && (c.Prefix == "" || vocab.TitleOf(strings.Join(a.Layout.Header, " ")).Has(vocab.TimeWords)) && (t.Has(vocab.TimeWords+"t year ") || t.Unit() > 0) &&
+			(c.Prefix != "" || slices.Contains(a.Layout.Header, c.Name))
+	})
+}
+
 // guessedNames tells of names that are made from the words round the numbers, and not all alike.
 func (a departureChecks) guessedNames() string {
 	numbered := share(a.Channels, func(name string) bool {
 		return vocab.NamesNothing(name[strings.LastIndexByte(name, '/')+1:], nil) || strings.HasSuffix(name, " (2)")
 	})
-	mixed := numbered > 0 && numbered < 1 && (a.Layout.Syntax == syntax.PatternFormat || a.Layout.Separator != "" && a.Layout.Header == nil && a.Layout.Count(layout.Key) == 0)
+	units := share(a.Channels, func(name string) bool { return len(name) > 1 && number.IsUnit([]byte(name)) })
+	mixed := a.Layout.Syntax == syntax.PatternFormat && numbered < 1 || (numbered > 0 && numbered < 1 || units > 0) && a.Layout.Separator != "" && a.Layout.Header == nil && a.Layout.Count(layout.Key) == 0
 	names, cells := a.columns()
 	for _, name := range names { // words after the numbers of a list are more likely their names than their units, and so is a line that recurs above it
 		if next := cells[strings.TrimSuffix(name, "0")+"1"]; a.Layout.Syntax == "labelled" && strings.HasSuffix(name, ".0") && next != nil {
@@ -125,7 +145,7 @@ func (a departureChecks) numberedNames() string {
 
 // guessedRoles tells of numbers that are read as a key or as a part of the time, which their name does not ask for.
 func (a departureChecks) guessedRoles() string {
-	for _, c := range a.Layout.Columns {
+	for i, c := range a.Layout.Columns {
 		t, first := vocab.TitleOf(vocab.Leaf(c.Name)), a.firstCell(c.Name)
 		switch {
 		case a.Profiled || c.Prefix != "" || len(first) == 0 || slices.ContainsFunc(a.Layout.Doubts, func(doubt string) bool { return strings.HasPrefix(doubt, quote(c.Name)) }):
@@ -133,6 +153,8 @@ func (a departureChecks) guessedRoles() string {
 			return fmt.Sprintf("%s is taken to name the senders, which gives the channels %s; if it does not, change its role with --layout", quote(c.Name), a.firstNames())
 		case c.Role == layout.Time && c.Holds == layout.Count && a.Layout.Count(layout.Time) > 1 && slices.Contains(a.Layout.Header, c.Name) && !t.Has(vocab.TimeWords+vocab.TimeQualifiers+vocab.PartWords) && t.Unit() == 0:
 			return fmt.Sprintf("%s is taken for a part of the time, in %s; if it is a reading, change its role with --layout", quote(c.Name), c.Unit)
+		case c.Role == layout.Time && c.Holds == "year" && a.Layout.Header == nil && (i+2 >= len(a.Layout.Columns) || a.Layout.Columns[i+2].Holds != "day"):
+			return fmt.Sprintf("the columns have no names, and %d are taken for the parts of a time, with the year in %s; if that is wrong, change them with --layout", a.Layout.Count(layout.Time), quote(c.Name))
 		}
 	}
 	return ""
@@ -174,13 +196,24 @@ func (a *audit) firstCell(name string) []byte {
 	return nil
 }
 
-// strayNumbers tells of a nameless column that is all but empty, as beside a spreadsheet's table.
+// strayNumbers tells of channels that are all but empty, as notes beside a spreadsheet's table are.
 func (a departureChecks) strayNumbers() string {
-	names, cells := a.columns()
-	for _, name := range names {
-		if n := len(cells[name]); n*20 < len(a.Records) && n < least/2 && a.Layout.Header != nil && !slices.Contains(a.Layout.Header, name) && vocab.NamesNothing(name, nil) {
-			return fmt.Sprintf("%s has no name and hardly any numbers, and is read as a channel; if they are notes, give --ignore", quote(name))
+	counts := make([]int, len(a.Channels))
+	for _, r := range a.Records {
+		for i, channel := range r.Channels {
+			if !math.IsNaN(r.Values[i]) {
+				counts[channel]++
+			}
 		}
 	}
-	return ""
+	var stray []string
+	for channel, n := range counts {
+		if n > 0 && n < least && n*20 < slices.Max(counts) && a.Layout.Syntax != syntax.TablesFormat {
+			stray = append(stray, a.Channels[channel])
+		}
+	}
+	if stray == nil {
+		return ""
+	}
+	return fmt.Sprintf("there are hardly any numbers under %s; if they are notes or settings and no readings, give --ignore", list(stray))
 }

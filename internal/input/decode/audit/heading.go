@@ -10,7 +10,6 @@ import (
 	"unicode"
 
 	"github.com/lagtop/lagtop/internal/input/decode/layout"
-	"github.com/lagtop/lagtop/internal/input/decode/number"
 	"github.com/lagtop/lagtop/internal/input/decode/scan"
 	"github.com/lagtop/lagtop/internal/input/decode/syntax"
 	"github.com/lagtop/lagtop/internal/input/decode/vocab"
@@ -23,8 +22,9 @@ var (
 		`(\w*(rate|freq|interval|period|sampl[ei]n|abtast|takt)\w*|\w*step|\b(delta\w*|dt|ts|fs|sr|fps|sps|hz|odr|incr\w*|time ?base|every|per sec\w*))\b\D{0,24}\b\d[\d.]*`)
 	plainName = regexp.MustCompile(`^\pL[^:=]+$`)
 	unitLike  = regexp.MustCompile(`(?i)^([(\[]|deg|°|utc$|units?\b|einheit|smp$|avg$|float|double|real\d*$|hh:mm|.*yyyy)`)
-	// spokenUnit finds a unit of time other than seconds.
-	spokenUnit = regexp.MustCompile(`(?i)(?:^|[^\d\s.])\s*\b([mµun]s(ec)?|(milli|micro|nano)se\w+|minutes|min|hours|days|ticks)\b`)
+	// spokenSeconds finds seconds as a unit, and spokenUnit any other unit of time.
+	spokenSeconds = regexp.MustCompile(`(?i)(?:^|[^\d\s./])\s*\b(s|secs?|seconds?)\b`)
+	spokenUnit    = regexp.MustCompile(`(?i)(?:^|[^\d\s.])\s*\b([mµun]s(ec)?|(milli|micro|nano)se\w+|minutes|min|hours|days|ticks)\b`)
 )
 
 // unusedStep tells of a rate or a period in the heading of rows that have no clock.
@@ -54,31 +54,39 @@ func (a headingChecks) unusedStep() string {
 	return ""
 }
 
-// doubtfulUnit tells of signs that a clock which names no unit does not count seconds.
+// doubtfulUnit tells that a clock which names no unit is read as seconds, unless the file is plain: a
+// bare header, a bare name, and a step that would be no rounder in minutes, hours or days.
 func (a headingChecks) doubtfulUnit() string {
 	at := slices.IndexFunc(a.Layout.Columns, func(c layout.Column) bool { return c.Role == layout.Time })
 	if !a.Assumed || at < 0 || len(a.channels) == 0 {
 		return ""
 	}
 	name, sign := a.Layout.Columns[at].Name, ""
-	step, words := math.Abs(median(a.channels[0].steps(a.channels[0].times, 1))), vocab.TitleOf(vocab.Leaf(name))
+	times := a.channels[0].steps(a.channels[0].times, least-1)
+	step, words := math.Abs(median(times))/(least-1), vocab.TitleOf(vocab.Leaf(name))
 	if len(words) > 1 && !words[len(words)-1:].Has(vocab.TimeWords+vocab.TimeQualifiers+"step ") && words[:1].Has(vocab.TimeWords) {
 		sign = "its name goes on"
-	} else if slices.ContainsFunc([]float64{24, 48, 96, 144, 288, 1440}, func(parts float64) bool { return math.Abs(step*parts-1) < 0.002 }) {
-		sign = "it steps as days do"
+	} else if !isRound(step) && slices.ContainsFunc([]float64{60, 3600, 24, 1440, 86400}, func(parts float64) bool { return isRound(step * parts) }) {
+		sign = "it steps as minutes, hours or days would"
 	}
+	inSeconds := slices.ContainsFunc(a.Heading, func(l scan.Line) bool { return spokenSeconds.Match(scan.Clip(l.Text, 4096)) })
 	for _, l := range a.Heading {
-		text := scan.Clip(l.Text, 4096)
-		if said := spokenUnit.FindSubmatch(text); said != nil && l.Number != a.Header {
+		if said := spokenUnit.FindSubmatch(scan.Clip(l.Text, 4096)); said != nil && l.Number != a.Header {
 			sign = fmt.Sprintf("line %d speaks of %s", l.Number, quote(said[1]))
-		} else if said := spokenRate.Find(text); said != nil && step == 1 && !bytes.HasPrefix(said, []byte("1 ")) {
-			sign = fmt.Sprintf("line %d speaks of %s", l.Number, quote(said))
+		} else if sign == "" && l.Number != a.Header && math.IsNaN(l.Arrival) && !a.Profiled && !inSeconds && slices.ContainsFunc(l.Text, scan.IsLetter) {
+			sign = "the heading may imply another"
 		}
 	}
 	if sign == "" {
 		return ""
 	}
 	return fmt.Sprintf("%s names no unit that lagtop knows and is read as seconds, though %s; if that is wrong, give --time-unit or --rate", quote(name), sign)
+}
+
+// isRound reports whether a step is one that a person would choose.
+func isRound(step float64) bool {
+	step /= math.Pow(10, math.Floor(math.Log10(step)+0.01))
+	return slices.ContainsFunc([]float64{1, 1.25, 1.5, 2, 2.5, 3, 4, 5, 6, 8}, func(round float64) bool { return math.Abs(step/round-1) < 0.002 })
 }
 
 // lostNames tells of words in the heading that named nothing, while the channels have no names to speak of.
@@ -123,8 +131,11 @@ func (a headingChecks) spareNames() string {
 				names, stems = append(names, name), append(stems, strings.TrimRight(name, "0123456789"))
 			}
 		}
-		units := share(cells, func(cell []byte) bool { return unitLike.Match(cell) || number.IsUnit(cell) })
-		if n := len(distinct(names)); len(distinct(stems)) > 1 && n == a.Layout.Count(layout.Channel) && len(cells) <= len(a.Layout.Header) && (units == 0 || at < header && units < 0.4 && !unitLike.Match(cells[0])) && !slices.ContainsFunc(a.Layout.Doubts, func(d string) bool { return strings.Contains(d, "--names") }) {
+		units, n, channels := share(cells, isUnit), len(distinct(names)), a.Layout.Count(layout.Channel)
+		rival := len(distinct(stems)) > 1 && n == channels && (units == 0 || at < header && units < 0.4 && !unitLike.Match(cells[0]))
+		// A header that names no clock has less to show that it is one.
+		rival = rival || !a.namesClock() && n > 1 && n*2 >= channels && units < 0.4 && a.Layout.Separator != " " && a.Header-l.Number <= 4+int64(2*(n-2))
+		if rival && len(cells) <= len(a.Layout.Header) && !slices.ContainsFunc(a.Layout.Doubts, func(d string) bool { return strings.Contains(d, "--names") }) {
 			return fmt.Sprintf("the names %s are taken from line %d, though line %d has others, such as %s; to use those, give --names", a.firstNames(), a.Header, l.Number, quote(names[0]))
 		}
 	}

@@ -75,7 +75,7 @@ func (s *Sample) residue(i int) (kind string, words [][]byte) {
 		if at < 0 {
 			at = bytes.Index(rest, c.Text)
 		}
-		if kind += c.Name; at >= 0 {
+		if kind += strings.Map(dropDigit, c.Name); at >= 0 { // a label may have taken in a time
 			clear(rest[at : at+len(c.Text)])
 		}
 	}
@@ -84,6 +84,13 @@ func (s *Sample) residue(i int) (kind string, words [][]byte) {
 		kind = string(bytes.TrimFunc(words[0], func(r rune) bool { return !unicode.IsLetter(r) }))
 	}
 	return kind, words[:min(len(words), 32)]
+}
+
+func dropDigit(r rune) rune {
+	if unicode.IsDigit(r) {
+		return -1
+	}
+	return r
 }
 
 // course gives the shares of texts that come after and before the last, as times sort.
@@ -120,7 +127,7 @@ func (a textChecks) unreadTime() string {
 		_, falls := l.course()
 		first := l.present[0]
 		digits := share([]byte(first), scan.IsDigit) * float64(len(first))
-		if a.Timed || !l.changes() || !l.ordered() || l.listed() || digits < 6 && !strings.ContainsAny(strings.Trim(first, ".:"), ".:") && !vocab.TitleOf(l.name).Has(vocab.TimeWords) && !l.strides() && falls == 0 {
+		if a.Timed || !l.changes() || !l.ordered() && !vocab.TitleOf(l.name).NamesClock() || l.listed() || digits < 6 && !strings.ContainsAny(strings.Trim(first, ".:"), ".:") && !vocab.TitleOf(l.name).Has(vocab.TimeWords) && !l.strides() && falls == 0 {
 			continue
 		}
 		var times []float64
@@ -144,6 +151,15 @@ func (l *leftover) strides() bool {
 		return number.Read([]byte(strings.TrimFunc(text, func(r rune) bool { return !unicode.IsDigit(r) })), number.Point).Value
 	}
 	return math.Abs(value(l.present[len(l.present)/8+1])-value(l.present[len(l.present)/8])) > 1
+}
+
+// commentedRows tells of a sample that is mostly comments, below its first row, with numbers that change.
+func (a textChecks) commentedRows() string {
+	comments := slices.DeleteFunc(slices.Clone(a.Asides), func(l scan.Line) bool { return !scan.IsComment(l.Text) })
+	if len(comments) < least || len(comments)*2 < len(a.Records) || !slices.ContainsFunc(a.leftovers, (*leftover).changes) {
+		return ""
+	}
+	return fmt.Sprintf("most lines, such as %s, are taken for comments and skipped; if they are rows, take the sign off them, or give captures with --layout", quote(comments[len(comments)/2].Text))
 }
 
 // unreadNumbers tells of digits that go up and down, and became nothing.

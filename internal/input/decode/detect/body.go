@@ -56,7 +56,7 @@ func (t *draft) measure(rows [][][]byte) [][][]byte {
 		run = CourseOf(numbers)
 		t.rising[column] = run.rising()
 	}
-	t.numbered = run.whole && run.rising() && run.restless() && (t.Width > 2 || run.low <= 1) || len(rows) == 1 && numbers[0] == 1
+	t.numbered = run.whole && run.rising() && run.restless() && (run.low == 1 || run.step == 1 && (t.Width > 2 || run.low == 0)) || len(rows) == 1 && numbers[0] == 1
 	return rows
 }
 
@@ -70,7 +70,7 @@ func (t *draft) fits(cells [][]byte, s shape) bool {
 func (t *draft) findBody(lines []scan.Line, s shape) int {
 	best, longest, run := -1, 0, 0
 	for i, l := range lines {
-		if cells, _ := t.Split(nil, l.Text); !t.fits(cells, s) || scan.IsComment(l.Text) {
+		if !t.isRow(l, s) {
 			run = 0
 			continue
 		}

@@ -9,9 +9,35 @@ import (
 	"github.com/lagtop/lagtop/internal/sample"
 )
 
-// calendarColumns finds a time that is spread over columns of year, month, day
-// and so on: by their names, or without a header by their values.
-func (p clockReader) calendarColumns() *candidate {
+// calendarColumns finds a time that is spread over columns of year, month, day and so on:
+// by their names, or without a header by their values, in that order or else the one that steps least.
+func (p clockReader) calendarColumns() (best *candidate) {
+	// Each order gives the places of the month and the day, counted from the year.
+	for _, order := range [...][2]int{{1, 2}, {-2, -1}, {-1, -2}, {2, 3}} {
+		c := p.calendarIn(order)
+		if c != nil && (best == nil || c.course.path/float64(c.course.Moves()) < 0.99*best.course.path/float64(best.course.Moves())) {
+			best = c
+		} else if c != nil && order[0] < 0 && len(c.Parts) == len(best.Parts) && c.course.path == best.course.path && c.course.low != best.course.low {
+			best.doubt = "the columns have no names, and are read as month, day and year; if the day is first, say so with --layout"
+		}
+		usual := c != nil && order[0] == 1 && len(c.Parts) > 2 && c.Parts[2].Kind == rules.DayPart
+		if usual || slices.ContainsFunc(p.columns, func(c *column) bool { return c.name != "" && !c.extra }) {
+			break
+		}
+	}
+	if best == nil {
+		return nil
+	}
+	for i, column := range p.columns { // the same date again, as a fraction of the year
+		if best.Kind == sample.Calendar && column.numeric() && !slices.ContainsFunc(column.values, func(v float64) bool { return v < 1700 || v > 2200 }) {
+			p.timely[i] = slices.EqualFunc(column.values, p.columns[best.Parts[0].Column].values, func(v, y float64) bool { return !(math.Abs(v-y-0.5) > 0.51) })
+		}
+	}
+	p.markTimely(best)
+	return best
+}
+
+func (p clockReader) calendarIn(order [2]int) *candidate {
 	slots := [...]struct {
 		names     string
 		part      rules.Part
@@ -29,6 +55,7 @@ func (p clockReader) calendarColumns() *candidate {
 	const year, month, day, dayOfYear, hour, hhmm, minute = 0, 1, 2, 3, 4, 5, 6
 	c := &candidate{Clock: rules.Clock{Kind: sample.Calendar}}
 	var found [len(slots)]bool
+	last := -2 // the column furthest right
 	for s, slot := range slots {
 		switch {
 		case s > year && s < hour && !found[year], s == day && !found[month], s == dayOfYear && found[month],
@@ -38,21 +65,23 @@ func (p clockReader) calendarColumns() *candidate {
 		}
 		for i, column := range p.columns {
 			if s == month && column.title.Is(slot.names) && stamp.Month(column.first()) > 0 {
-				c.Parts, found[s] = append(c.Parts, rules.Part{Column: i, Kind: rules.MonthNamePart}), true
+				c.Parts, found[s], last = append(c.Parts, rules.Part{Column: i, Kind: rules.MonthNamePart}), true, max(last, i)
 				break
 			}
-			// Nameless parts stand in order, perhaps after a station's number.
-			inPlace := s == year && i <= 1 || len(c.Parts) > 0 && i == c.Parts[len(c.Parts)-1].Column+1
+			inPlace := s == year || i == last+1
+			if found[year] && (s == month || s == day) && column.name == "" {
+				inPlace = i == c.Parts[0].Column+order[s-month]
+			}
 			nameless := column.name == "" && p.table && inPlace && (s != hhmm || found[dayOfYear]) && (s == year || found[year])
 			named := column.title.Is(slot.names) || column.title.Bare().Is(slot.names) || s == year && column.title.EndsIn(" yyyy ")
 			if !column.numeric() || !nameless && !named && (!inPlace || !found[year] || s != dayOfYear || column.run.high <= 31 || !column.run.rising()) || slices.ContainsFunc(c.Parts, func(q rules.Part) bool { return q.Column == i }) {
 				continue
 			}
 			run := column.run
-			if !run.within(slot.low, slot.high) || !run.whole && s <= day || nameless && (s == year && run.low < 1700 || s > day && p.try(c).course.restless()) {
+			if !run.within(slot.low, slot.high) || !run.whole && s <= day || nameless && (s == year && (run.low < 1700 || run.restless() && i > 1) || s > day && p.try(c).course.restless()) {
 				continue
 			}
-			slot.part.Column, slot.part.Style = i, column.style
+			slot.part.Column, slot.part.Style, last = i, column.style, max(last, i)
 			if c.Parts, found[s] = append(c.Parts, slot.part), true; s == dayOfYear {
 				c.Offset = -86400
 			}
@@ -67,7 +96,7 @@ func (p clockReader) calendarColumns() *candidate {
 	} else if !found[year] {
 		c.Kind = sample.TimeOfDay
 	}
-	if len(c.Parts) < 2 || !found[year] && slices.ContainsFunc(p.columns, (*column).stamped) {
+	if len(c.Parts) < 2 || order[0] != 1 && !found[day] || !found[year] && slices.ContainsFunc(p.columns, (*column).stamped) {
 		return nil
 	}
 	if found[day] && !found[hour] && !found[hhmm] {
@@ -77,13 +106,6 @@ func (p clockReader) calendarColumns() *candidate {
 	if !found[year] && run.n > 2 && !run.oneWay() || p.columns[c.Parts[0].Column].name == "" && (!run.oneWay() || run.n < p.rows*9/10 || !found[day] && (!run.restless() || c.Parts[0].Column > 0 && !found[hhmm])) {
 		return nil
 	}
-	for i, column := range p.columns { // the same date again, as a fraction of the year
-		if found[year] && column.numeric() && !slices.ContainsFunc(column.values, func(v float64) bool { return v < 1700 || v > 2200 }) {
-			years := p.columns[c.Parts[0].Column].values
-			p.timely[i] = slices.EqualFunc(column.values, years, func(v, y float64) bool { return !(math.Abs(v-y-0.5) > 0.51) })
-		}
-	}
-	p.markTimely(c)
 	return c
 }
 

@@ -2,6 +2,7 @@ package detect
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -16,7 +17,10 @@ import (
 
 // LosesData reports whether a line of a table's heading might have been a row.
 func (l *Finding) LosesData(above scan.Line) bool {
-	cells, _ := l.Table.Split(nil, above.Text)
+	cells, lead := l.Table.Split(nil, above.Text)
+	if at, _ := l.Plan.Clock.Read(l.Table.Pad(slices.Clone(cells), lead), nil); !math.IsNaN(at) && above.Number != l.Header && l.Accepts(above, nil) {
+		return true
+	}
 	numbers, words := false, false
 	for i, cell := range cells[:min(len(cells), l.Table.Width)] {
 		_, plain := number.Parse(cell)
@@ -43,7 +47,7 @@ func NamesNumbers(cells [][]byte) bool {
 // With no name in common it could be a message, unless something else suggests a change.
 func Heads(r *rules.Reader, l scan.Line, cells [][]byte, changed bool) bool {
 	n, known := r.Table.OtherNames(l, cells)
-	if n == 0 || r.IsNote(l.Text) {
+	if n == 0 || r.IsNote(l.Text) || IsSummary(cells) && syntax.IsKey(cells[0]) {
 		return false
 	}
 	return known*2 >= n || r.Table.Delimiter != ' ' && n == r.Table.Width && NamesNumbers(cells) && (known > 0 || changed || n > 3)

@@ -2,21 +2,26 @@ package detect
 
 import (
 	"bytes"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/lagtop/lagtop/internal/input/decode/number"
+	"github.com/lagtop/lagtop/internal/input/decode/rules"
 	"github.com/lagtop/lagtop/internal/input/decode/scan"
 	"github.com/lagtop/lagtop/internal/input/decode/syntax"
 	"github.com/lagtop/lagtop/internal/input/decode/vocab"
 )
+
+// announcement begins a line that says that it lists the columns.
+var announcement = regexp.MustCompile(`(?i)^\W*(data ?)?(fields|columns?|headers?|names|labels|variables|format|order)( ?names)?\s*[:=,;\t]`)
 
 // headerCells parts a line into one name a column, if any way of doing so
 // gives the right number. The penalty is for the liberties taken. Near the rows,
 // words may be parted by the columns that they stand over.
 func (t *draft) headerCells(text []byte, s shape, near bool) (names [][]byte, penalty float64) {
 	whole := text
-	if scan.IsComment(text) && !scan.HasPrefix(scan.TrimLeft(scan.TrimLeft(text)[1:]), string(t.Delimiter)) || scan.HasPrefix(text, "#\t") && t.Delimiter != '\t' {
+	if scan.IsComment(text) && !scan.HasPrefix(scan.TrimLeft(scan.TrimLeft(text)[1:]), string(t.Delimiter)) && !scan.HasPrefix(text, "#\t") || scan.HasPrefix(text, "#\t") && t.Delimiter != '\t' {
 		if bare := scan.TrimLeft(bytes.TrimLeft(text, " #/%")); !scan.HasPrefix(text, "# ") || t.Delimiter != ' ' || len(syntax.SplitSpaces(nil, text)) != t.Width {
 			text, penalty = bare, 0.05
 		} else if !t.numbered { // the sign would name a column that numbers nothing
@@ -24,18 +29,28 @@ func (t *draft) headerCells(text []byte, s shape, near bool) (names [][]byte, pe
 		}
 	}
 	own, _ := t.Split(nil, text)
-	ways := [][][]byte{own}
 	if t.Prefixed {
 		_, text = syntax.CutPrefixes(text)
 	}
-	if t.Delimiter == ' ' {
-		commas, _ := syntax.Dialect{Delimiter: ','}.Split(nil, text)
-		tabs, _ := syntax.Dialect{Delimiter: '\t'}.Split(nil, scan.Trim(text))
-		ways = [][][]byte{commas, tabs, splitWide(text), attachUnits(own), own}
-	} else if len(own) == 1 && penalty > 0 {
-		ways = append(ways, syntax.SplitSpaces(nil, text))
-	} else if len(own) == 1 && t.Delimiter == '\t' && t.Width > 2 { // names lined up with spaces
-		ways = append(ways, splitWide(text))
+	if m := announcement.FindIndex(text); m != nil && t.Width > 1 {
+		if names, cost := t.headerCells(text[m[1]:], s, false); syntax.FilledWidth(names) == t.Width && cost < 0.1 && !bytes.Contains(text[m[1]:], []byte("=")) {
+			return names, -0.5
+		}
+	}
+	ways := [][][]byte{own}
+	if t.Delimiter == ' ' || len(own) == 1 && t.Width > 1 {
+		ways = nil
+		for _, d := range rules.Delimiters[:3] {
+			cells, _ := syntax.Dialect{Delimiter: d.Char}.Split(nil, scan.Trim(text))
+			ways = append(ways, cells)
+		}
+		if t.Delimiter == ' ' {
+			ways = append(ways, splitWide(text), attachUnits(own), own)
+		} else if penalty > 0 {
+			ways = append(ways, syntax.SplitSpaces(nil, text))
+		} else if t.Width > 2 { // names lined up with spaces
+			ways = append(ways, splitWide(text))
+		}
 	}
 	for _, cells := range ways {
 		if n := syntax.FilledWidth(cells); n == t.Width || t.Delimiter != ' ' && len(cells) >= t.Width && n <= t.Width {
@@ -53,6 +68,8 @@ func (t *draft) headerCells(text []byte, s shape, near bool) (names [][]byte, pe
 			return cells[2:], penalty
 		case n > 1 && n < t.Width && (n == t.Width-1 || t.points) && t.beginsWith(vocab.TitleOf(string(cells[0])), s):
 			return cells, penalty + 0.2
+		case n == t.Width-1 && n > 1 && s[n] == syntax.BlankClass: // for the odd remark
+			return cells, penalty + 0.1
 		case n == t.Width-1 && n > 0 && (t.numbered || s[0] != syntax.NumberClass && (n > 1 || s[0] == syntax.StampClass && len(cells[0]) < 16)):
 			return append([][]byte{nil}, cells...), penalty + 0.1 // R leaves out the row names' name
 		}

@@ -5,9 +5,11 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/lagtop/lagtop/internal/input/decode/layout"
 	"github.com/lagtop/lagtop/internal/input/decode/number"
 	"github.com/lagtop/lagtop/internal/input/decode/rules"
 	"github.com/lagtop/lagtop/internal/input/decode/scan"
@@ -34,7 +36,10 @@ func (t *draft) statedClock(above []scan.Line) (c rules.Clock, doubt string) {
 		}
 		seconds := vocab.SecondsIn(strings.ToLower(unit))
 		hertz, _ := number.Convert(cmp.Or(strings.Replace(unit, "hz", "Hz", 1), "Hz"), "Hz")
-		switch sampling := words.Only(" sample sampling scan acquisition log logging frame data update output rate frequency freq interval period ") && len(words) > 1; {
+		if n := len(words); n > 2 && vocab.Among(words[n-2], " sample sampling ") && !firm { // whatever is sampled
+			words = words[n-2:]
+		}
+		switch sampling := words.Only(" sample sampling scan acquisition log logging record recording frame data update output rate frequency freq interval period ") && len(words) > 1; {
 		case !cell.Kind.IsNumber():
 		case words.Is(vocab.StepWords) || sampling && (seconds > 0 || words.EndsIn(" interval period ")) || !firm && seconds > 0 && words.Is(" period step ts "):
 			if c.Step, firm, doubt = cell.Value*cmp.Or(seconds, 1), !words.Is(" period step ts "), ""; seconds == 0 && cell.Value > 1 {
@@ -56,13 +61,21 @@ func (t *draft) statedClock(above []scan.Line) (c rules.Clock, doubt string) {
 			return rules.Clock{Kind: sample.Calendar, Offset: start, Step: 1 / rate}, ""
 		}
 	}
-	for _, l := range above {
-		text := bytes.TrimLeft(l.Text, "#/% ")
-		if cells, _ := t.Split(nil, text); syntax.FilledWidth(cells) > 1 {
+	for i, l := range above {
+		text := bytes.TrimLeft(l.Text, "#/%; ")
+		cells, _ := t.Split(nil, text)
+		if syntax.FilledWidth(cells) > 1 {
 			note(string(cells[0]), cells[1], append(cells, nil)[2])
+		} else if len(cells) > 0 && syntax.IsKey(cells[0]) && i+1 < len(above) { // the value has the next line
+			note(string(cells[0]), above[i+1].Text, nil)
 		}
-		if at := bytes.IndexAny(text, ":="); at > 0 {
-			note(string(text[:at]), text[at+1:], nil)
+		if len(cells) < 2 || t.Delimiter == ' ' {
+			cells = nil
+		}
+		for _, setting := range append(cells, text) {
+			if at := bytes.IndexAny(setting, ":="); at > 0 {
+				note(string(setting[:at]), setting[at+1:], nil)
+			}
 		}
 	}
 	if !(c.Step > 1e-15 && c.Step < 1e9) {
@@ -70,6 +83,20 @@ func (t *draft) statedClock(above []scan.Line) (c rules.Clock, doubt string) {
 	}
 	c.Kind = sample.Elapsed
 	return c, doubt
+}
+
+// missingMarker finds the number in "nodata = -999" or "Missing data: -1.00e+00". One that is not negative may be a count.
+var missingMarker = regexp.MustCompile(`(?i)\b(?:missing(?:[ _](?:data|values?))?|no[ _]?data(?:[ _]value)?|_?fill_?value|bad[ _](?:flag|value))["\s]*[:=,;\t]["\s]*(-\d[\d.]*(?:e[-+]?\d+)?)["\s,;]*$`)
+
+// noteMissing adds to a layout the numbers that its heading declares to mean no reading.
+func (e tableFinder) noteMissing(l *layout.Layout, above []scan.Line) {
+	for _, line := range above {
+		m := missingMarker.FindSubmatch(scan.Clip(line.Text, scan.KeptBytes))
+		if m != nil && !slices.ContainsFunc(l.Missing, func(marker string) bool { return strings.EqualFold(marker, "none") || marker == string(m[1]) }) {
+			l.Missing = append(slices.Clip(l.Missing), string(m[1]))
+			l.Explain("missing", fmt.Sprintf("these mean no reading, as line %d says", line.Number))
+		}
+	}
 }
 
 // settingsAmong counts the lines with values, up to the first row. They
@@ -89,9 +116,22 @@ func (t *draft) settingsAmong(lines []scan.Line, s shape) (n int) {
 	return max(0, n-1) // one may be a row that begins badly
 }
 
+// sentencesAmong counts the lines of several words that are not units.
+func sentencesAmong(lines []scan.Line) (n int) {
+	for _, l := range lines {
+		if words := bytes.Fields(bytes.TrimLeft(l.Text, "#%/ ")); len(words) > 1 && slices.ContainsFunc(words, syntax.IsText) && !slices.ContainsFunc(words, looksLikeUnit) {
+			n++
+		}
+	}
+	return n
+}
+
 // isRemark reports whether a line's words would fit the columns only by chance.
 // A header in a comment stands close above the first row.
 func (t *draft) isRemark(text []byte, cells [][]byte, below []scan.Line, s shape) bool {
+	if len(cells) == 1 && syntax.IsKey(cells[0]) && len(below) > 1 && !t.isRow(below[1], s) { // its value has the next line
+		return true
+	}
 	if key, _ := vocab.CutKey(nil, text); vocab.Among(string(key), vocab.PlaceWords) || scan.HasPrefix(text, "@ ") || slices.ContainsFunc(cells, func(cell []byte) bool { return string(cell) == "=" }) {
 		return true
 	}
@@ -99,10 +139,7 @@ func (t *draft) isRemark(text []byte, cells [][]byte, below []scan.Line, s shape
 		return false
 	}
 	rowWithin := func(lines int) bool {
-		return slices.ContainsFunc(below[:min(lines, len(below))], func(l scan.Line) bool {
-			row, _ := t.Split(nil, l.Text)
-			return t.fits(row, s) && !scan.IsComment(l.Text)
-		})
+		return slices.ContainsFunc(below[:min(lines, len(below))], func(l scan.Line) bool { return t.isRow(l, s) })
 	}
 	return !rowWithin(8) || slices.ContainsFunc(cells, syntax.HoldsSetting) || !rowWithin(3) && slices.ContainsFunc(cells, syntax.IsNumber)
 }

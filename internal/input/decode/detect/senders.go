@@ -26,7 +26,8 @@ func (p senderFinder) findSenders(out *rules.Plan, times []float64) {
 	long := lone && p.columns[values[0]].name != ""
 	keys := make([]string, p.rows) // each row's senders so far
 	varies := false
-	for _, byName := range []bool{true, false} {
+	const byName, byNumbers = 0, 2 // between them come columns of words, which make better names than numbers
+	for pass := range byNumbers + 1 {
 		for i, c := range p.columns {
 			if out.Roles[i] == rules.ClockRole || p.timely[i] || out.Units[i-1].Beside || c.given != nil || out.Roles[i] == rules.ValueRole && c.title.NamesIdentifier() || c.stamped() || c.filled() == 0 && !c.extra || len(values) == 1 && values[0] == i {
 				continue
@@ -37,7 +38,7 @@ func (p senderFinder) findSenders(out *rules.Plan, times []float64) {
 			if lone && c.name == "" && i == 0 && values[0] == 1 && c.texts == p.rows && c.distinct() == 1 && p.usual == number.Point && !syntax.IsKey(c.first()) {
 				named, long = true, true
 			}
-			if named != byName || len(out.Senders) == 4 {
+			if named != (pass == byName) || !named && c.numeric() != (pass == byNumbers) || len(out.Senders) == 4 {
 				continue
 			}
 			anyNumber := c.numeric() && !named && !c.title.NamesIdentifier() && !c.title.Is(vocab.NameWords) && !c.extra
@@ -97,7 +98,7 @@ type recurrence struct {
 	// left those that still do once this column is a sender too.
 	clashes, left int
 	rewinds       int // switches at which time goes back
-	untimed       bool
+	untimed, even bool
 	jumps         bool // the readings carry on from its value's last row, not from the row before
 }
 
@@ -153,7 +154,7 @@ func recurrenceOf(c *column, keys []string, times []float64, leading int) recurr
 	if start.rows > 0 {
 		r.cyclic = max(r.cyclic, start.cyclic*r.rows/start.rows)
 	}
-	r.distinct, r.untimed = len(seen), times == nil
+	r.distinct, r.untimed, r.even = len(seen), times == nil, times != nil && r.clashes == 0 && CourseOf(times[:min(leading, len(times))]).even > 0.95
 	return r
 }
 
@@ -199,14 +200,24 @@ func (p senderFinder) partsRows(c *column, r recurrence, named, lone, leading bo
 	interleaved := !c.numeric() && r.switches*2 > r.rows && (leading && !remark && (lone || c.name == "") || c.title.Is(vocab.NameWords) || c.title.NamesIdentifier())
 	// Senders may write in batches, or at unequal rates.
 	comesBack := r.switches > r.distinct && r.recurring > 1 && !remark && (!c.numeric() || c.title.NamesIdentifier())
-	batched := comesBack && (c.title.EndsIn(vocab.OwnerWords) || r.rewinds*3 >= r.switches && r.rewinds >= 3 || r.jumps && c.title.Has(vocab.NameWords+vocab.SenderWords))
-	return recurs && (grouped || interleaved || batched || r.cyclic*10 >= r.rows*8 && !c.title.Has(" day weekday dow month season shift "))
+	if r.cyclic*10 >= r.rows*8 && !c.title.Has(" day weekday dow month season shift ") {
+		return recurs
+	}
+	// Rows at even steps are one series, unless the readings say otherwise.
+	owner := c.title.EndsIn(vocab.OwnerWords) && (r.jumps || !r.even)
+	batched := comesBack && (owner || r.rewinds*3 >= r.switches && r.rewinds >= 3 && !r.even || r.jumps && c.title.Has(vocab.NameWords+vocab.SenderWords))
+	parts := recurs && (grouped || interleaved || batched)
+	if parts && !r.jumps && c.name != "" && !c.title.Is(vocab.NameWords) {
+		p.doubt("%q is taken to name the senders, whose rows become channels of their own; if it only describes the rows, change its role with --layout", c.name)
+	}
+	return parts
 }
 
-// jumpsWith reports whether, when a column's value comes back, some channel is so many
-// times nearer to where that value left it than to the row before.
+// jumpsWith reports whether, when a column's value comes back, a quarter of the channels are so
+// many times nearer to where that value left them than to the row before.
 func (p senderFinder) jumpsWith(c *column, keys []string, channels []int, times float64) bool {
-	return slices.ContainsFunc(channels[:min(len(channels), 16)], func(i int) bool {
+	jumping, judged := 0, 0
+	for _, i := range channels[:min(len(channels), 16)] {
 		values, last := p.columns[i].values, map[string]int{}
 		var own, other float64
 		returns := 0
@@ -218,6 +229,11 @@ func (p senderFinder) jumpsWith(c *column, keys []string, channels []int, times 
 			}
 			last[keys[row]], last[keys[row]+"\x01"+string(cell)] = row, row
 		}
-		return returns >= 4 && own > 0 && own*times < other
-	})
+		if returns >= 4 && own > 0 {
+			if judged++; own*times < other {
+				jumping++
+			}
+		}
+	}
+	return jumping > 0 && jumping*4 >= judged
 }

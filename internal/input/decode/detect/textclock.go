@@ -158,14 +158,14 @@ func (p clockReader) addTimeOfDay(c *candidate) {
 	}
 	best := -1
 	for i, column := range p.columns {
-		named := column.title.Has(vocab.TimeWords) && !column.title.Has(vocab.DateWords)
+		named := column.title.Has(vocab.TimeWords+"hhmm hrmn ") && !column.title.Has(vocab.DateWords)
+		if column.numeric() && (named || column.title.Has(" hour hr ")) && best < 0 && i != date && column.holdsHHMM() && len(column.first()) <= 4 && (column.title.Unit() == 0 || column.title.Unit() == 3600) {
+			c.Parts = append(c.Parts, rules.Part{Column: i, Kind: rules.HhmmPart, Style: column.style})
+			return
+		}
 		named = named || column.name == "" && i == date+1 && c.Parts[0].Kind == rules.PackedPart && column.padded()
 		if i == date || column.numeric() && (!named || column.title.Unit() > 0 || column.marks.Whole < column.numbers) || !named && i != date+1 && i != date-1 {
 			continue
-		}
-		if named && best < 0 && column.numeric() && column.holdsHHMM() && len(column.first()) <= 4 {
-			c.Parts = append(c.Parts, rules.Part{Column: i, Kind: rules.HhmmPart, Style: column.style})
-			return
 		}
 		times := 0
 		for _, cell := range column.cells {

@@ -4,9 +4,12 @@ import (
 	"bytes"
 	"math"
 	"strconv"
+	"strings"
 
 	"github.com/lagtop/lagtop/internal/input/decode/number"
 )
+
+const unknownDoubt = "sentences that lagtop does not know give a channel for each field that is a number, named by its place; times and codes may be among those, and letters for a side or a unit are not applied; leave them out with --ignore"
 
 // NMEA reads a sentence of NMEA 0183. One that is not in the table gives a
 // channel for each field that is a number.
@@ -101,6 +104,7 @@ func (p *Parser) addFields(address []byte, kind string, s *sentence, known bool,
 		}
 	case !known:
 		var digits [8]byte
+		p.Doubt = unknownDoubt
 		for i := 1 + bytes.Count(address, []byte(",")); i < len(c); i++ {
 			p.add(p.join(address, strconv.AppendInt(append(digits[:0], '.'), int64(i), 10)), c[i])
 		}
@@ -120,7 +124,7 @@ func (p *Parser) addReading(address []byte, r reading, c cells) {
 		text, factor = r.standIn(c)
 	}
 	value, ok := number.Parse(text)
-	if !ok {
+	if !ok || value == 0 && strings.HasSuffix(r.name, "dop") { // which means none
 		return
 	}
 	if r.kind == position {

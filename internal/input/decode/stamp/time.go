@@ -14,18 +14,14 @@ func (c *cursor) timeAfterDate(s *Stamp) {
 				*c = next
 			}
 		}
-		_ = c.takeText("at ") || c.takeText("- ")
+		_ = c.takeText("at ") || c.takeText("@ ") || c.takeText("- ")
 	}
-	meridiem, afternoon := c.meridiemBefore()
-	start := c.at
+	start := *c
+	start.meridiemBefore()
 	// After a space, 18.00.00 is a time but 18.00 and 1800 are readings.
-	if !c.time(s, true) || !joined && c.text[start+1] != ':' && (c.at-start < 7 || c.text[start+1] != '.') &&
-		c.text[start+2] != ':' && (c.at-start < 8 || c.text[start+2]-'0' <= 9) || s.Seconds > 86401 {
+	if !c.time(s, true) || !joined && !spellsTime(c.text[start.at:c.at]) || s.Seconds > 86401 {
 		c.at, *s = before, date
 		return
-	}
-	if meridiem && s.Seconds < 13*3600 {
-		s.setHalfOfDay(afternoon)
 	}
 	if s.Yearless && !s.Loose { // Fri Mar 14 10:15:30 UTC 2025
 		before = c.at
@@ -36,6 +32,10 @@ func (c *cursor) timeAfterDate(s *Stamp) {
 			c.at = before
 		}
 	}
+}
+
+func spellsTime(b []byte) bool {
+	return b[1] == ':' || b[2] == ':' || b[len(b)-1] == 'M' && len(b) <= len("12 AM") || len(b) >= 7 && b[1] == '.' || len(b) >= 8 && b[2]-'0' > 9
 }
 
 // days reads the "2 days " or "1 day, " that begins a long duration.
@@ -54,6 +54,7 @@ func (c *cursor) days() int32 {
 // time reads 10:15, 10:15:30.25 or 15:30.25 and whatever qualifies it. If
 // expected, the parts may also be joined by dots, dashes or nothing.
 func (c *cursor) time(s *Stamp, expected bool) bool {
+	meridiem, afternoon := c.meridiemBefore()
 	hour, width := c.digits(6)
 	var minute, second int32
 	fraction, mark := 0.0, c.peek()
@@ -82,6 +83,7 @@ func (c *cursor) time(s *Stamp, expected bool) bool {
 		} else {
 			s.Short = true
 		}
+	case s.HasDate && width <= 2 && hour <= 12 && (string(c.text[c.at:]) == " AM" || string(c.text[c.at:]) == " PM"):
 	default:
 		return false
 	}
@@ -89,7 +91,9 @@ func (c *cursor) time(s *Stamp, expected bool) bool {
 		return false
 	}
 	s.HasTime, s.Seconds = true, float64(hour)*3600+float64(minute*60+second)+fraction
-	c.suffixes(s)
+	if c.suffixes(s); meridiem && s.Seconds < 13*3600 {
+		s.setHalfOfDay(afternoon)
+	}
 	return true
 }
 
@@ -153,13 +157,13 @@ func (c *cursor) meridiem(s *Stamp) {
 	s.setHalfOfDay(word == "pm")
 }
 
-// meridiemBefore reads AM or PM in Korean, Chinese or Japanese, where it comes first.
+// meridiemBefore reads AM or PM where it comes first, as in Korea, China and Japan.
 func (c *cursor) meridiemBefore() (found, afternoon bool) {
-	if c.peek() < 0x80 {
+	if c.peek()-'0' <= 9 {
 		return false, false
 	}
-	afternoon = c.takeText("오후") || c.takeText("下午") || c.takeText("午後")
-	found = afternoon || c.takeText("오전") || c.takeText("上午") || c.takeText("午前")
+	afternoon = c.takeText("PM ") || c.takeText("오후") || c.takeText("下午") || c.takeText("午後")
+	found = afternoon || c.takeText("AM ") || c.takeText("오전") || c.takeText("上午") || c.takeText("午前")
 	c.spaces()
 	return found, afternoon
 }

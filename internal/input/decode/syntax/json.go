@@ -86,8 +86,11 @@ func (p *Parser) records(value []byte, depth int) bool {
 		}
 	}
 	p.Fields = kept
-	if len(found.series) > 0 {
-		p.columns(found.series)
+	if len(found.series) > 0 && len(found.batches) == 1 && found.names != nil { // an index beside its rows
+		p.columns(found.series, found.batches[0].value, found.names)
+		return true
+	} else if len(found.series) > 0 {
+		p.columns(found.series, []byte("[]"), nil)
 	}
 	outer := p.Lead.Tag
 	for _, b := range found.batches {
@@ -149,7 +152,7 @@ func (p *Parser) flatten(value []byte, found *branches, top bool) bool {
 		}
 		switch {
 		case len(p.Path) > 4*scan.MaxName:
-		case m.Value[0] == '[' && string(m.Key) == "columns":
+		case m.Value[0] == '[' && (string(m.Key) == "columns" || string(m.Key) == "labels" && top && bytes.HasPrefix(scan.TrimLeft(m.Value[1:]), []byte(`"time"`))):
 			found.names = m.Value
 		case scan.IsContainer(m.Value):
 			if !p.flatten(m.Value, found, false) {
@@ -239,9 +242,9 @@ func (p *Parser) row(cells, names []byte) {
 	p.Fields, p.arena = p.Fields[:mark], p.arena[:used]
 }
 
-// columns emits a record for each position in parallel series.
-func (p *Parser) columns(series []branch) {
-	mark, outer := len(p.Fields), p.Lead
+// columns emits a record for each position in parallel series, and in an array of rows.
+func (p *Parser) columns(series []branch, rows, names []byte) {
+	mark, outer, row := len(p.Fields), p.Lead, scan.MembersOf(rows)
 	walkers := make([]scan.Members, len(series))
 	for i, b := range series {
 		walkers[i] = scan.MembersOf(b.value)
@@ -254,10 +257,13 @@ func (p *Parser) columns(series []branch) {
 				p.keyStamp(m.Key)
 			}
 		}
-		if len(p.Fields) == mark {
+		if row.Next() && row.Value[0] == '[' {
+			p.row(row.Value, names)
+		} else if len(p.Fields) > mark {
+			p.Emit()
+		} else {
 			break
 		}
-		p.Emit()
 	}
 	p.Lead = outer
 }

@@ -132,6 +132,13 @@ func lastLabel(text []byte) []byte {
 	if text = text[start:]; scan.HasPrefix(text, "/") {
 		_, text = scan.CutWord(text)
 	}
+	for text = scan.TrimLeft(text); scan.HasPrefix(text, "(") || scan.HasPrefix(text, "["); { // what is in brackets before a name is no part of it
+		end := bytes.IndexAny(text, ")]")
+		if end < 0 || !scan.HasPrefix(text[end+1:], " ") {
+			break
+		}
+		text = scan.TrimLeft(text[end+1:])
+	}
 	for len(text) > 0 && !scan.IsLetter(text[0]) && !scan.IsDigit(text[0]) && text[0] != '_' && text[0] != '%' && text[0] != '@' {
 		text = text[1:]
 	}

@@ -43,9 +43,9 @@ func (p *Parser) pattern(line []byte) int {
 }
 
 // endsName reports whether the n bytes at i are the digit of a name such as the
-// one in "CO2 885".
+// one in "CO2 885" or "CO2[885]".
 func endsName(line []byte, i, n int) bool {
-	return n == 1 && i > 0 && scan.IsLetter(line[i-1]) && i+2 < len(line) && line[i+1] == ' ' && scan.IsDigit(line[i+2])
+	return n == 1 && i > 0 && scan.IsLetter(line[i-1]) && i+2 < len(line) && bytes.ContainsAny(line[i+1:i+2], " [(>") && scan.IsDigit(line[i+2])
 }
 
 // LastWord returns the last word in text that could name the number after it.

@@ -56,6 +56,9 @@ func (p *Lead) cutStamp(text []byte) ([]byte, bool) {
 	if n == 0 && scan.IsDigit(text[0]) { // Unix time, as from ts %.s
 		if value, size := number.Scan(text, '.'); size >= 10 && stamp.EpochUnit(value) > 0 {
 			n = size
+		} else if rest := scan.TrimLeft(text[size:]); size > 3 && len(rest) < len(text)-size && beginsMessage(rest) {
+			p.Stamp, p.Title = text[:size], map[bool]string{true: "time (s)", false: "time"}[IsFraction(text[:size])]
+			return rest, true
 		}
 	}
 	rest := text[n:]
@@ -64,6 +67,15 @@ func (p *Lead) cutStamp(text []byte) ([]byte, bool) {
 	}
 	p.Stamp, p.Title = text[:n], "time"
 	return p.cutProcess(rest), true
+}
+
+// beginsMessage reports whether a log's level comes first, or second after a tag, and more follows.
+func beginsMessage(text []byte) bool {
+	word, rest := scan.CutWord(text)
+	if scan.HasPrefix(word, "[") && !isLevel(bytes.Trim(word, "[]:")) {
+		word, rest = scan.CutWord(rest)
+	}
+	return len(rest) > 0 && scan.IsLetter(rest[0]) && isLevel(bytes.Trim(word, "[]:"))
 }
 
 // CutFirstCell removes a time that is the first cell of a line whose others are
@@ -109,9 +121,9 @@ func (p *Lead) cutProcess(text []byte) []byte {
 }
 
 func (p *Lead) cutBracket(text []byte) ([]byte, bool) {
-	if text[0] == '(' { // Unix time, not an accountant's negative
-		inner, rest, _ := bytes.Cut(text[1:], []byte(") "))
-		if value, ok := number.Parse(inner); ok && stamp.EpochUnit(value) == 1 {
+	if text[0] == '(' { // a time, not an accountant's negative
+		inner, rest, closed := bytes.Cut(text[1:], []byte(") "))
+		if value, ok := number.Parse(inner); ok && stamp.EpochUnit(value) == 1 || closed && IsStamp(inner) {
 			p.Stamp, p.Title = inner, "time"
 			return rest, true
 		}
@@ -136,6 +148,8 @@ func (p *Lead) cutBracket(text []byte) ([]byte, bool) {
 		}
 	case digits > 0 && string(unit) == "ms":
 		p.Stamp, p.Title = inner[:digits], "time (ms)"
+	case digits > 0 && IsFraction(inner[:digits]) && IsFraction(unit) && bytes.IndexByte(rest, ']') < 0: // and the time since the last line
+		fallthrough
 	case digits > 0 && (string(unit) == "s" || len(unit) == 0 && stamp.EpochUnit(value) == 0 && bytes.IndexByte(inner, '.') > 0):
 		p.Stamp, p.Title = inner[:digits], "time (s)"
 	case digits > 0 && len(unit) == 0:

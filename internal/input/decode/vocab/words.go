@@ -55,7 +55,7 @@ func (t Title) Only(list string) bool {
 
 const (
 	DateWords = " date yyyymmdd datum fecha datetime dato 日期 日付 дата "
-	TimeWords = DateWords + "time timestamp stamp tstamp ts epoch unix unixtime uptime elapsed millis micros nanos clock tow " +
+	TimeWords = DateWords + "time timestamp timestamps stamp tstamp ts epoch unix unixtime uptime elapsed millis micros nanos clock tow " +
 		"zeit uhrzeit zeitstempel temps heure horodatage tiempo hora tempo ora tijd tid czas utc 时间 時間 時刻 время "
 	// TimeQualifiers may stand beside a time word in the name of a clock.
 	TimeQualifiers = " t x in of the since start boot abs absolute rel relative local gmt device system sys host pc log sample " +
@@ -65,7 +65,7 @@ const (
 	// PartWords name a part of a date or a time.
 	PartWords = " doy yday jday jd julian julianday day dayofyear hh hh24 mm mn mi m ss he uur hourending hourofday frac fraction sub subsec milli millisec micro nano "
 	// StepWords and RateWords name the time between rows, and its inverse.
-	StepWords = " deltax deltat dt increment xincrement xinc sampleinterval samplinginterval sampleperiod samplingperiod timestep interval timeinterval " +
+	StepWords = " deltax deltat dt increment xincrement xinc tinc sampleinterval samplinginterval sampleperiod samplingperiod timestep interval timeinterval " +
 		"timeincrement sampletime samplingtime scaninterval loginterval logginginterval "
 	RateWords = " samplerate samplingrate samplingfrequency samplefrequency scanrate updaterate datarate outputrate lograte loggingrate fs "
 	// SenderWords name a column that says whose values a row holds.
