@@ -49,6 +49,24 @@ func (t Timebase) Settled() bool { return t.Step > 0 }
 // TimeOf returns the time of a tick, in the unit of Row.Time.
 func (t Timebase) TimeOf(tick int64) float64 { return t.Origin + float64(tick)*t.Step }
 
+// Month is the mean length of one in the Gregorian calendar, in seconds.
+const Month = 365.2425 * 86400 / 12
+
+// ShownAt is TimeOf for people to read. Ticks of mean months drift about the
+// calendar's by a day or two, so each is put as far from the start of a month as tick 0 is.
+func (t Timebase) ShownAt(tick int64) float64 {
+	months := math.Round(t.Step / Month)
+	if t.Clock != Calendar || months == 0 || t.Step != months*Month {
+		return t.TimeOf(tick)
+	}
+	year, month, _ := WallTime(t.Origin + Month/2).Date()
+	start := time.Date(year, month, 1, 0, 0, 0, 0, time.UTC)
+	if days := (t.Origin - UnixSeconds(start)) / 86400; days < -3 { // the 20th keeps its number, and a month's end its place
+		start = start.AddDate(0, -1, 0)
+	}
+	return t.Origin + UnixSeconds(start.AddDate(0, int(months)*int(tick), 0)) - UnixSeconds(start)
+}
+
 // AppendTime appends a time as it is exported: RFC 3339 on a calendar clock,
 // and a plain number on any other.
 func (c Clock) AppendTime(dst []byte, t float64) []byte {

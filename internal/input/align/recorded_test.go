@@ -136,7 +136,7 @@ func TestRecordingsWithStamps(t *testing.T) {
 		{name: "an odd step", feeds: stamped(sample.Elapsed, every(0.000977, 0), nil), step: 0.000977, verbatim: true},
 		{name: "60 Hz in milliseconds", step: 1.0 / 60, ticks: 2000, verbatim: true,
 			feeds: stamped(sample.Elapsed, func(i float64) float64 { return math.Round(i/60*1e3) / 1e3 }, nil)},
-		{name: "months", step: month, ticks: 2000, verbatim: true, feeds: stamped(sample.Calendar, func(i float64) float64 {
+		{name: "months", step: sample.Month, ticks: 2000, verbatim: true, feeds: stamped(sample.Calendar, func(i float64) float64 {
 			return float64(time.Date(1900, time.Month(1+i), 1, 0, 0, 0, 0, time.UTC).Unix())
 		}, nil)},
 		{name: "slight jitter", feeds: stamped(sample.Calendar, seconds, jitter(0.1)), step: 1, ticks: 2000, verbatim: true},

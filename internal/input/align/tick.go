@@ -8,12 +8,8 @@ import (
 	"github.com/lagtop/lagtop/internal/sample"
 )
 
-const (
-	// tickSamples is how much of a stream's start the tick is chosen from.
-	tickSamples = 1 << 14
-	// month is the mean length of one in the Gregorian calendar.
-	month = 365.2425 * day / 12
-)
+// tickSamples is how much of a stream's start the tick is chosen from.
+const tickSamples = 1 << 14
 
 // interval returns the time between samples of the stream's fastest channel,
 // on its own clock, or 0 if no channel has two.
@@ -99,8 +95,8 @@ func typicalStep(times []float64, clock sample.Clock) float64 {
 	if doubt += 1e-12 * mean; jitter <= grain+1e-9*mean {
 		return roundest(mean, min(doubt, mean/20))
 	}
-	if months := math.Round(mean / month); clock == sample.Calendar && math.Abs(mean-months*month) < 1.5*day && months > 0 {
-		return months * month
+	if months := math.Round(mean / sample.Month); clock == sample.Calendar && math.Abs(mean-months*sample.Month) < 1.5*day && months > 0 {
+		return months * sample.Month
 	}
 	// A clock that wanders at all is likely to be aiming at a plain figure.
 	if plain := toDigits(mean, 1, max(doubt, mean/400)); plain > 0 && doubt < mean/20 {

@@ -33,8 +33,10 @@ func TestAKeyInLongRunsIsToldUnlessTheyShareTimes(t *testing.T) {
 	}
 }
 
-func TestStampsBetweenTablesAreTold(t *testing.T) {
-	input := render("«unix»\n      space   work\npool  a  b\n----  -  -\ntank  «a»  «b»", 300, 5*time.Second)
+func TestStampsBetweenTablesAreReadOrTold(t *testing.T) {
+	const table = "\n      space   work\npool  a  b\n----  -  -\ntank  «a»  «b»"
+	checkSignals(t, decodeFile(t, render("«unix»"+table, 300, 5*time.Second), Options{}), "tank/a", "tank/b", 300, 5)
+	input := render("at~«unix»"+table, 300, 5*time.Second)
 	if r := decodeFile(t, input, Options{}); !r.warns("lags are in rows") {
 		t.Error(r.summary())
 	}

@@ -74,7 +74,7 @@ func (r *rehearsal) rehearse(l scan.Line) {
 			cells[i] = audit.Cell{Name: p.Names[i], Text: text, Role: rules.Roles[p.Roles[i]]}
 		}
 		r.note(l, cells)
-	case reason == "" && (len(r.Records) > before || r.state.reader.Table != nil) || len(l.Text) == 0:
+	case reason == totalsRow, reason == "" && (len(r.Records) > before || r.state.reader.Table != nil) || len(l.Text) == 0:
 	case len(r.Records) == 0:
 		r.Heading = append(r.Heading, l)
 	case len(r.Records) == before:

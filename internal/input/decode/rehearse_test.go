@@ -53,7 +53,7 @@ func TestWhatALayoutLeavesUnexplainedIsTold(t *testing.T) {
 		"names in a list":                  {"Sig1 force\nSig2 strain\nDATA\n" + rows("{x},{y}"), "named nothing"},
 		"a name for the date and the time": {"time a b c\n" + rows("«2006-01-02 15:04:05» {x} {y}"), "shifted"},
 		"names below the ports":            {"Time,Ch1,Ch2\n,inlet,outlet\n" + rows("«s»,{x},{y}"), `such as "inlet"`},
-		"a unit that is not known":         {"time_jiffies,a\n" + rows("«i».5,{x}"), "its name goes on"},
+		"a unit that is not known":         {"time_jiffies,a\n" + rows("«i».5,{x}"), "its name says more"},
 		"numbered runs":                    {"t,well,a\n" + rows("«s»,1,{x}") + rows("«s»,2,{y}"), `whenever "well" changes`},
 		"blocks between blank lines":       {rows("{x}") + "\n\n" + rows("{y}"), "2 blocks"},
 		"a remark among the rows":          {rows("{x}") + "# door\n" + rows("{y}") + rows("{x}"), ""},
@@ -83,6 +83,7 @@ func TestWhatALayoutLeavesUnexplainedIsTold(t *testing.T) {
 		"a last row with no time":          {"time,a\n" + rows("«iso»,{x}") + ",0.5\n", "have no time"},
 		"a time in words":                  {"Time,a,b,c\n" + rows("«15» h «4» min «5» s,{x},{y},{x}"), "not read as a clock"},
 		"a flag on one reading":            {"time,a,a source,b\n" + regexp.MustCompile(`([0-4]\dZ.*),F`).ReplaceAllString(rows("«iso»,{x},F,{y}"), "$1,A"), ""},
+		"a short last row of samples": {strings.Join(folded[:596], "") + "\n", "carries on"},
 		"shifted names":                    {"kind,tag,time,a\n" + rows("gps,«iso»,{x},{y}"), "shifted"},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -86,7 +86,7 @@ func (e *AlignedExport) Append(columns [][]float64) {
 		}
 	}
 	for i := range columns[0] {
-		if at := e.base.TimeOf(e.tick); e.base.Dated() {
+		if at := e.base.ShownAt(e.tick); e.base.Dated() {
 			e.text = sample.Calendar.AppendTime(e.text, e.arrivals.At(at))
 		} else {
 			e.text = e.base.Clock.AppendTime(e.text, at)

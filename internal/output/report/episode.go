@@ -25,7 +25,7 @@ func Dates(s *view.Snapshot) string {
 	switch came := s.Arrived; {
 	case s.Ticks == 0:
 	case c.Clock == sample.Calendar:
-		return c.Moment(c.Origin) + " to " + c.Moment(c.TimeOf(s.Ticks-1)) + " " + c.Unit()
+		return c.Moment(c.Origin) + " to " + c.Moment(c.ShownAt(s.Ticks-1)) + " " + c.Unit()
 	case came[1]-came[0] >= 10: // or else a file has been poured through a pipe
 		return "received " + c.Date(came[0]).Format(time.DateTime) + " to " + c.Date(came[1]).Format(time.DateTime) + " " + c.Zone.String()
 	}

@@ -137,7 +137,7 @@ func span(s *view.Snapshot) (from, until string) {
 	if s.Timebase.Clock != sample.Calendar || s.Ticks == 0 {
 		return "", ""
 	}
-	at := func(tick int64) string { return string(sample.Calendar.AppendTime(nil, s.Timebase.TimeOf(tick))) }
+	at := func(tick int64) string { return string(sample.Calendar.AppendTime(nil, s.Timebase.ShownAt(tick))) }
 	return at(0), at(s.Ticks - 1)
 }
 

@@ -25,7 +25,7 @@ type jsonOscillation struct {
 func oscillationsOf(s *view.Snapshot) []jsonOscillation {
 	return convert(s.Oscillations, func(o oscillation.Oscillation) jsonOscillation {
 		names := convert(o.Channels, func(c int) string { return s.Channels[c].Name })
-		date := string(sample.Calendar.AppendTime(nil, s.Timebase.TimeOf(o.From)))
+		date := string(sample.Calendar.AppendTime(nil, s.Timebase.ShownAt(o.From)))
 		return jsonOscillation{
 			PeriodTicks: o.Period, PeriodSeconds: figure(o.Period * s.Timebase.SecondsOf(1)), Channels: names, First: known(names[0], o.HasFirst),
 			BeganTick: known(o.From, o.HasStart), Began: known(date, o.HasStart && s.Timebase.Clock == sample.Calendar), EndedTick: known(o.Until, o.Ended),

@@ -50,7 +50,7 @@ func (o Oscillation) moment(tick int64) string {
 	case base.Seconds == 0 || math.IsNaN(period):
 		return fmt.Sprint("at tick ", tick)
 	case base.Clock == sample.Calendar && period >= 1:
-		return "at " + sample.WallTime(base.TimeOf(tick)).Format(time.DateTime)
+		return "at " + sample.WallTime(base.ShownAt(tick)).Format(time.DateTime)
 	}
 	return text.Ticks(tick, base.Seconds) + " into the run"
 }

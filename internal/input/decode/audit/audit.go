@@ -1,9 +1,8 @@
-// Package audit holds a layout, and the rows that it yields, against the lines that
-// they came from. It knows nothing of how the layout was guessed, and asks only what
-// is left unexplained: text that changes and became nothing (leftovers.go), channels
-// that do not behave as one series of readings (channels.go), and a heading whose
-// words were not used (heading.go). It also says where the reading
-// is not the plain one (departures.go, asides.go). Each doubt names what settles it.
+// Package audit holds a layout, and the rows that it yields, against the lines that they
+// came from. It knows nothing of how the layout was guessed. A plain reading needs no word: a
+// header right above the rows with a name for each cell, or a label for each value; a clock
+// and keys that their names or spellings declare; a number to a cell. The checks tell where a
+// reading is not plain, and what it leaves unexplained. Each doubt names what settles it.
 package audit
 
 import (
@@ -62,27 +61,28 @@ type audit struct {
 
 // The checks, by what they look at. Each returns a doubt, or nothing.
 type (
-	textChecks      struct{ *audit }
-	channelChecks   struct{ *audit }
-	headingChecks   struct{ *audit }
-	departureChecks struct{ *audit }
+	nameChecks   struct{ *audit } // header.go, names.go
+	clockChecks  struct{ *audit } // clock.go, counters.go
+	seriesChecks struct{ *audit } // roles.go, merged.go
+	textChecks   struct{ *audit } // leftovers.go, cells.go
+	rowChecks    struct{ *audit } // strays.go
 )
 
 // Doubts returns what the layout leaves unexplained.
 func (s *Sample) Doubts() []string {
 	a := &audit{Sample: s, channels: s.series(), leftovers: s.leftovers()}
 	a.clockless = !slices.ContainsFunc(s.Records, func(r Record) bool { return len(r.Values) > 0 && !math.IsNaN(r.Time) })
-	text, channels, heading, departures := textChecks{a}, channelChecks{a}, headingChecks{a}, departureChecks{a}
-	a.tell(heading.lostNames, heading.spareNames, heading.shiftedNames, departures.fittedHeader, departures.guessedNames, departures.numberedNames)
-	a.tell(departures.guessedRoles, departures.splitSeries, departures.spells)
-	a.tell(text.unreadTime, channels.counters, heading.unusedStep, heading.numbersAside)
-	a.tell(heading.doubtfulUnit)
-	a.tell(text.unusedKey, channels.numberedRuns, channels.repeatedTimes, channels.interleaved, channels.wrapped)
+	names, clock, series, text, rows := nameChecks{a}, clockChecks{a}, seriesChecks{a}, textChecks{a}, rowChecks{a}
+	a.tell(names.lostNames, names.spareNames, names.shiftedNames, names.fittedHeader, names.guessedNames, names.numberedNames)
+	a.tell(series.guessedRoles, series.splitSeries, series.spells)
+	a.tell(text.unreadTime, clock.counters, clock.unusedStep, clock.numbersAside)
+	a.tell(clock.doubtfulUnit)
+	a.tell(text.unusedKey, series.numberedRuns, series.repeatedTimes, series.interleaved, series.wrapped)
 	a.tell(text.commentedRows, text.unreadNumbers)
 	a.tell(text.unusedSigns, text.mixedUnits, text.splitNumbers)
 	a.tell(text.farMarkers)
-	a.tell(departures.summaryRows, channels.strayEnds)
-	a.tell(departures.strayNumbers)
+	a.tell(rows.summaryRows, rows.strayEnds)
+	a.tell(rows.strayNumbers)
 	return a.doubts
 }
 

@@ -47,12 +47,22 @@ func (c *series) steps(column []float64, rows int) (steps []float64) {
 }
 
 // travel is how far the values move, on average, in so many rows.
-func (c *series) travel(rows int) float64 {
-	sum, steps := 0.0, c.steps(c.values, rows)
-	for _, step := range steps {
-		sum += math.Abs(step)
+func (c *series) travel(rows int) float64 { return c.distance(c, rows) }
+
+// inStepWith reports whether two series are in the same records, but for a last that may be short.
+func (c *series) inStepWith(other *series) bool {
+	return slices.Equal(c.records, other.records) || slices.Equal(c.records[:len(c.records)-1], other.records)
+}
+
+// distance is how far the values are, on average, from those of a series in the same records, so many rows before.
+func (c *series) distance(other *series, rows int) float64 {
+	sum, n := 0.0, 0.0
+	for i := rows; i < min(len(c.values), len(other.values)); i++ {
+		if c.stretches[i] == c.stretches[i-rows] {
+			sum, n = sum+math.Abs(c.values[i]-other.values[i-rows]), n+1
+		}
 	}
-	return sum / float64(len(steps))
+	return sum / n
 }
 
 // spread is how far apart values are that are picked as if at random.

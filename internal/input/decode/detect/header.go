@@ -22,65 +22,6 @@ type heading struct {
 	doubts       []string
 }
 
-// chooseHeader returns the line that names the columns best among those before the
-// first long run of rows, which begins at line body, or -1.
-func (t *draft) chooseHeader(lines []scan.Line, body int, s shape) (best int, cells [][]byte, bestScore float64) {
-	best, rows := -1, 0
-	for i, l := range lines[:body] {
-		if t.isEarlyRow(lines[i:body], s) {
-			if rows++; best >= 0 {
-				bestScore += 0.02 // a header that rows follow is hard to beat
-				continue
-			}
-		}
-		names, penalty := t.headerCells(l.Text, s, body-i <= 2)
-		if t.isRemark(l.Text, names, lines[i+1:], s) {
-			continue
-		}
-		between := lines[i+1 : body]
-		if first := slices.IndexFunc(between, func(l scan.Line) bool { return t.isRow(l, s) }); first >= 0 && t.Delimiter == ' ' {
-			between = between[:first]
-		}
-		penalty += 0.02*float64(min(max(0, body-i-4), 5)) + 0.25*float64(t.settingsAmong(lines[i+1:min(body, i+8)], s))
-		if t.Delimiter == ' ' && penalty >= 0 && !t.namesItsClock(names, s) { // any sentence has a word for each of a few columns
-			if penalty += 0.45 * float64(sentencesAmong(between)); rows > 0 && t.Width < 4 {
-				continue
-			}
-		} else if t.namesItsClock(names, s) && !slices.ContainsFunc(names, namesClock) {
-			penalty -= 0.2
-		}
-		if len(names) > 1 && s[0] == syntax.BlankClass && vocab.TitleOf(string(names[0])).Has(" name title ") {
-			penalty = -0.5 // each line of this heading says what it holds
-		}
-		if t.headsSettings(lines[i:body], s) {
-			continue
-		}
-		if score := scoreHeader(names, s) - penalty; score > 0 && score >= bestScore {
-			best, bestScore, cells = i, score, names
-		}
-	}
-	return best, cells, bestScore
-}
-
-func (t *draft) isRow(l scan.Line, s shape) bool {
-	cells, _ := t.Split(nil, l.Text)
-	return t.fits(cells, s) && !scan.IsComment(l.Text)
-}
-
-// isEarlyRow reports whether the first of some lines is a row, and not a setting above more of the heading.
-func (t *draft) isEarlyRow(lines []scan.Line, s shape) bool {
-	return t.isRow(lines[0], s) && !t.headingGoesOn(lines[1:], s)
-}
-
-// headingGoesOn reports whether one of the next lines has words over most columns of numbers. Between spaces, a message may.
-func (t *draft) headingGoesOn(lines []scan.Line, s shape) bool {
-	return t.Delimiter != ' ' && t.Width > 1 && slices.ContainsFunc(lines[:min(len(lines), 4)], func(l scan.Line) bool {
-		cells, _ := t.Split(nil, l.Text)
-		fitting, clashing := s.compare(cells)
-		return fitting == 0 && clashing > 1 && clashing*2 > t.Width && syntax.Explain(cells) == 0 && !scan.IsComment(l.Text)
-	})
-}
-
 // findHeading chooses the header, and finds the first row.
 func (t *draft) findHeading(lines []scan.Line, body int, s shape) heading {
 	var h heading

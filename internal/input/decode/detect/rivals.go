@@ -38,29 +38,6 @@ func (t *draft) rivalHeader(above []byte, lower [][]byte, s shape) (names [][]by
 	return names, timed(names) && !timed(lower) && t.Delimiter != ' ' && penalty == 0 || slices.ContainsFunc(lower, looksLikeUnit)
 }
 
-// headsSettings reports whether the first of some lines names the values in the next, which
-// sum up the run, while the rows have a header of their own further on.
-func (t *draft) headsSettings(lines []scan.Line, s shape) bool {
-	if len(lines) < 3 || t.Delimiter == ' ' {
-		return false
-	}
-	values, _ := t.Split(nil, lines[1].Text)
-	return slices.ContainsFunc(values, func(cell []byte) bool { return syntax.ClassOf(cell) >= syntax.NumberClass }) && slices.ContainsFunc(lines[2:min(len(lines), 6)], func(l scan.Line) bool {
-		names, _ := t.Split(nil, l.Text)
-		return syntax.Explain(names) == 0 && t.namesItsClock(names, s) && slices.ContainsFunc(names, namesClock) && scoreHeader(names, s) >= 0.7
-	})
-}
-
-// namesItsClock reports whether a word for time stands over a column that runs as a clock does.
-func (t *draft) namesItsClock(names [][]byte, s shape) bool {
-	for i, name := range names[:min(len(names), len(s))] {
-		if (s[i] == syntax.StampClass || i < len(t.rising) && t.rising[i]) && syntax.IsText(name) && !syntax.IsKey(name) && vocab.TitleOf(string(name)).Has(vocab.TimeWords+"year ") {
-			return true
-		}
-	}
-	return false
-}
-
 // describesColumns reports whether a first row gives a count or a number for each column: it has
 // whole numbers alone, and lacks the first cell or counts 1, 2, 3, while the rows below do neither.
 func (t *draft) describesColumns(row [][]byte, below []scan.Line) bool {

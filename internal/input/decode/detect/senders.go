@@ -207,7 +207,7 @@ func (p senderFinder) partsRows(c *column, r recurrence, named, lone, leading bo
 	owner := c.title.EndsIn(vocab.OwnerWords) && (r.jumps || !r.even)
 	batched := comesBack && (owner || r.rewinds*3 >= r.switches && r.rewinds >= 3 && !r.even || r.jumps && c.title.Has(vocab.NameWords+vocab.SenderWords))
 	parts := recurs && (grouped || interleaved || batched)
-	if parts && !r.jumps && c.name != "" && !c.title.Is(vocab.NameWords) {
+	if parts && c.name != "" && !c.title.Is(vocab.NameWords) {
 		p.doubt("%q is taken to name the senders, whose rows become channels of their own; if it only describes the rows, change its role with --layout", c.name)
 	}
 	return parts

@@ -148,5 +148,8 @@ func shareNames(turns []*turn, evenThose bool) bool {
 }
 
 func (e recordFinder) stampsStandAlone() bool {
-	return slices.ContainsFunc(e.Lines, func(l scan.Line) bool { return syntax.IsStamp(scan.Trim(l.Text)) })
+	return slices.ContainsFunc(e.Lines, func(l scan.Line) bool {
+		lead, rest := syntax.CutPrefixes(l.Text)
+		return lead.Stamp != nil && len(scan.Trim(rest)) == 0
+	})
 }

@@ -1,0 +1,123 @@
+package audit
+
+import (
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/lagtop/lagtop/internal/input/decode/layout"
+	"github.com/lagtop/lagtop/internal/input/decode/scan"
+	"github.com/lagtop/lagtop/internal/input/decode/vocab"
+)
+
+var (
+	// spokenRate finds a frequency, and spokenStep a short time, or a number under a key for either.
+	spokenRate = regexp.MustCompile(`(?i)\b\d[\d.,]* ?(k?hz|k?[sf]ps|k?sa?/s|samples? ?(/|per) ?\w+)\b`)
+	spokenStep = regexp.MustCompile(`(?i)\b\d[\d.,]* ?([mµun]s(ec)?|(milli|micro)?sec(ond)?s?|min(ute)?s?)\b|` +
+		`(\w*(rate|freq|interval|period|sampl[ei]n|abtast|takt)\w*|\w*step|\b(delta\w*|dt|ts|fs|sr|fps|sps|hz|odr|incr\w*|time ?base|every|per sec\w*))\b\D{0,24}\b\d[\d.]*`)
+	// spokenSeconds finds seconds as a unit, and spokenUnit any other unit of time.
+	spokenSeconds = regexp.MustCompile(`(?i)(?:^|[^\d\s./])\s*\b(s|secs?|seconds?)\b`)
+	spokenUnit    = regexp.MustCompile(`(?i)(?:^|[^\d\s.])\s*\b([mµun]s(ec)?|(milli|micro|nano)se\w+|minutes|min|hours|days|ticks)\b`)
+)
+
+// unusedStep tells of a rate or a period in the heading of rows that have no clock.
+func (a clockChecks) unusedStep() string {
+	if !a.clockless || a.Timed {
+		return ""
+	} else if at := slices.IndexFunc(a.Channels, func(name string) bool {
+		return vocab.TitleOf(vocab.Leaf(name)).Is(vocab.StepWords + vocab.RateWords + "dtms dtus dts ")
+	}); at >= 0 {
+		return fmt.Sprintf("lags are in rows, though there is a channel %s; if it times the rows, give --rate, or name it with --time", quote(a.Channels[at]))
+	}
+	lines := slices.Clone(a.Heading)
+	for i, r := range a.Records { // a first object may hold settings, and so may a last line
+		if i == 0 && a.Layout.Syntax == "json" || r.Cells == nil && i >= len(a.Records)-8 && a.Whole {
+			lines = append(lines, r.Line)
+		}
+	}
+	for _, l := range lines {
+		said := spokenRate.Find(scan.Clip(l.Text, 4096))
+		if said == nil && l.Number != a.Header {
+			said = spokenStep.Find(scan.Clip(l.Text, 4096))
+		}
+		if said != nil {
+			return fmt.Sprintf("lags are in rows, though line %d speaks of %s; if that is the rate of the rows, give --rate", l.Number, quote(said))
+		}
+	}
+	return ""
+}
+
+// doubtfulUnit tells that a clock which names no unit is read as seconds, unless the file is plain: a
+// bare header, a bare name, and a step that would be no rounder in minutes, hours or days.
+func (a clockChecks) doubtfulUnit() string {
+	at := slices.IndexFunc(a.Layout.Columns, func(c layout.Column) bool { return c.Role == layout.Time })
+	if !a.Assumed || at < 0 || len(a.channels) == 0 {
+		return ""
+	}
+	name, sign := a.Layout.Columns[at].Name, ""
+	times := a.channels[0].steps(a.channels[0].times, least-1)
+	step, words := math.Abs(median(times))/(least-1), vocab.TitleOf(vocab.Leaf(name))
+	if !words.Only(vocab.TimeWords + vocab.TimeQualifiers + "step test run total flow ") {
+		sign = "its name says more"
+	} else if !isRound(step) && slices.ContainsFunc([]float64{60, 3600, 24, 1440, 86400}, func(parts float64) bool { return isRound(step * parts) }) {
+		sign = "it steps as minutes, hours or days would"
+	}
+	inSeconds := slices.ContainsFunc(a.Heading, func(l scan.Line) bool { return spokenSeconds.Match(scan.Clip(l.Text, 4096)) })
+	for _, l := range a.Heading {
+		if said := spokenUnit.FindSubmatch(scan.Clip(l.Text, 4096)); said != nil && l.Number != a.Header {
+			sign = fmt.Sprintf("line %d speaks of %s", l.Number, quote(said[1]))
+		} else if sign == "" && l.Number != a.Header && math.IsNaN(l.Arrival) && !a.Profiled && !inSeconds && slices.ContainsFunc(l.Text, scan.IsLetter) {
+			sign = "the heading may imply another"
+		}
+	}
+	if sign == "" {
+		return ""
+	}
+	return fmt.Sprintf("%s names no unit that lagtop knows and is read as seconds, though %s; if that is wrong, give --time-unit or --rate", quote(name), sign)
+}
+
+// isRound reports whether a step is one that a person would choose.
+func isRound(step float64) bool {
+	step /= math.Pow(10, math.Floor(math.Log10(step)+0.01))
+	return slices.ContainsFunc([]float64{1, 1.25, 1.5, 2, 2.5, 3, 4, 5, 6, 8}, func(round float64) bool { return math.Abs(step/round-1) < 0.002 })
+}
+
+// numbered finds the words that hold a digit.
+var numbered = regexp.MustCompile(`\pL*\d[\pL\d]*`)
+
+// numbersAside tells that rows have no clock, unless the file is plain. A rate has too many
+// spellings to know, but each needs a digit that is in no row and in no name of a row's cell.
+func (a clockChecks) numbersAside() string {
+	if !a.clockless || a.Timed || len(a.Channels) == 0 || slices.ContainsFunc(a.Layout.Doubts, func(doubt string) bool { return strings.Contains(doubt, "--rate") }) {
+		return ""
+	}
+	names, known := map[string]bool{}, map[string]bool{}
+	for _, r := range a.Records {
+		for _, c := range r.Cells {
+			names[c.Name] = names[c.Name] || len(c.Text) > 0
+		}
+	}
+	for _, name := range a.Channels {
+		names[name] = true
+	}
+	for name, filled := range names {
+		for _, word := range numbered.FindAllString(name, -1) {
+			known[word] = known[word] || filled
+		}
+	}
+	lines := a.Heading
+	if len(a.channels) > 0 { // among a few rows, another line is more likely torn
+		lines = slices.Concat(lines, a.Asides)
+	}
+	for _, l := range lines {
+		unknown := func(word []byte) bool { // "ch4" may name an empty or a renamed column
+			return !known[string(word)] && (scan.IsDigit(word[0]) || l.Number != a.Header && !a.Named)
+		}
+		if math.IsNaN(l.Arrival) && slices.ContainsFunc(numbered.FindAll(scan.Clip(l.Text, 4096), -1), unknown) { // live rows are timed as they come
+			return fmt.Sprintf("no clock was found, so lags are in rows; if a line such as %s times them, give --rate, or name a clock with --time", quote(scan.Trim(l.Text)))
+		}
+	}
+	return ""
+}

@@ -1,0 +1,101 @@
+package audit
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/lagtop/lagtop/internal/input/decode/layout"
+	"github.com/lagtop/lagtop/internal/input/decode/number"
+	"github.com/lagtop/lagtop/internal/input/decode/scan"
+	"github.com/lagtop/lagtop/internal/input/decode/syntax"
+	"github.com/lagtop/lagtop/internal/input/decode/vocab"
+)
+
+func (a *audit) firstNames() string { return list(a.Channels) }
+
+func list(names []string) string { return fmt.Sprintf("%.24q", names[:min(len(names), 4)]) }
+
+// lostNames tells of words in the heading that named nothing, while the channels have no names to speak of.
+func (a nameChecks) lostNames() string {
+	var poor []string
+	for _, c := range a.Layout.Columns {
+		if c.Role == layout.Channel && len(c.Name) > 1 && (vocab.NamesNothing(c.Name, a.Layout.Header) || strings.HasSuffix(c.Name, " (2)")) {
+			poor = append(poor, c.Name)
+		}
+	}
+	if a.Named || a.Layout.Separator == "" || len(poor)*2 < a.Layout.Count(layout.Channel) || len(poor) == 0 || a.Layout.Naming == layout.ByKey || a.Layout.Notes != nil {
+		return ""
+	}
+	var spare []scan.Line
+	words := 0
+	for _, l := range a.Heading {
+		// What a live board prints as it starts is no heading, unless it has a name for each column.
+		if n := len(bytes.FieldsFunc(l.Text, func(r rune) bool { return !unicode.IsLetter(r) })); n > 0 && l.Number != a.Header && (math.IsNaN(l.Arrival) || n >= len(a.Layout.Columns) && bytes.Count(l.Text, []byte(",")) > 0) {
+			spare, words = append(spare, l), words+n
+		}
+	}
+	if words < 2 || words < len(poor) && !bytes.Contains(spare[len(spare)-1].Text, []byte(a.Layout.Separator)) || len(poor) == 1 && vocab.TitleOf(poor[0]).Is(vocab.ValueWords) && a.Layout.Header != nil {
+		return ""
+	}
+	return fmt.Sprintf("the channels have names such as %s, and the heading that begins at line %d (%s) named nothing; if their names are there, give --names",
+		quote(poor[0]), spare[0].Number, quote(spare[0].Text))
+}
+
+// guessedNames tells of names that are made from the words round the numbers, and not all alike.
+func (a nameChecks) guessedNames() string {
+	numbered := share(a.Channels, func(name string) bool {
+		return vocab.NamesNothing(name[strings.LastIndexByte(name, '/')+1:], nil) || strings.HasSuffix(name, " (2)")
+	})
+	units := share(a.Channels, func(name string) bool { return len(name) > 1 && number.IsUnit([]byte(name)) })
+	mixed := a.Layout.Syntax == syntax.PatternFormat && numbered < 1 || (numbered > 0 && numbered < 1 || units > 0) && a.Layout.Separator != "" && a.Layout.Header == nil && a.Layout.Count(layout.Key) == 0
+	names, cells := a.columns()
+	for _, name := range names { // words after the numbers of a list are more likely their names than their units, and so is a line that recurs above it
+		if next := cells[strings.TrimSuffix(name, "0")+"1"]; a.Layout.Syntax == "labelled" && strings.HasSuffix(name, ".0") && next != nil {
+			mixed = mixed || share(a.Records, func(r Record) bool { return r.Cells == nil }) > 0.1 || !bytes.Equal(number.Read(cells[name][0], number.Either).Unit, number.Read(next[0], number.Either).Unit)
+		}
+	}
+	if !mixed || a.Named || a.Profiled {
+		return ""
+	}
+	return fmt.Sprintf("the names %s are guessed from the words beside the numbers; if they are wrong, give --names for a table, or captures with --layout", a.firstNames())
+}
+
+// index finds the number that tells a channel from its like, as in "CH1" or "probes.1.value".
+var index = regexp.MustCompile(`^(\pL*[ _]?|.*\.)(\d+)(?:$|\.| ?[(\[])`)
+
+// numberedNames tells of channels that are known by their numbers, while other words go with the
+// same numbers: in a line of the heading for each, or in text at the same place in a list.
+func (a nameChecks) numberedNames() string {
+	var words []string
+	for _, name := range a.Channels[:min(len(a.Channels), 16)] {
+		m := index.FindStringSubmatch(name)
+		if m == nil || a.Named || a.Profiled || len(a.Records) == 0 {
+			continue
+		}
+		entry := regexp.MustCompile(`^\W*(?:\pL+[ _]?)?0*` + m[2] + `\b\W+(\pL\D*)`)
+		said := ""
+		for _, l := range a.Heading {
+			if found := entry.FindSubmatch(l.Text); found != nil && l.Number != a.Header && a.Layout.Header != nil {
+				said += strings.Join(slices.DeleteFunc(vocab.TitleOf(string(found[1])), func(word string) bool { return number.IsUnit([]byte(word)) }), " ")
+			}
+		}
+		for _, c := range a.Records[0].Cells {
+			if c.Role == layout.Ignore && strings.Contains(c.Name+".", "."+m[2]+".") && plainName.Match(c.Text) && !number.IsUnit(c.Text) {
+				said = cmp.Or(said, string(c.Text))
+			}
+		}
+		if said != "" {
+			words = append(words, said)
+		}
+	}
+	if len(distinct(words)) < 2 {
+		return ""
+	}
+	return fmt.Sprintf("the names %s are only numbers, though words such as %s go with them; to use those, give --names for a table, or else --rename", a.firstNames(), quote(words[0]))
+}

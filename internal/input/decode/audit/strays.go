@@ -1,0 +1,85 @@
+package audit
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/lagtop/lagtop/internal/input/decode/layout"
+	"github.com/lagtop/lagtop/internal/input/decode/scan"
+	"github.com/lagtop/lagtop/internal/input/decode/syntax"
+	"github.com/lagtop/lagtop/internal/input/decode/vocab"
+)
+
+// summaryRows tells of a few rows that call themselves totals, and are read among the rest.
+func (a rowChecks) summaryRows() string {
+	var found [][]byte
+	for _, r := range a.Records {
+		if len(r.Values) > 0 && slices.ContainsFunc(r.Cells, func(c Cell) bool {
+			return (c.Role == layout.Ignore || c.Role == layout.Channel) && len(c.Text) > 2 && len(c.Text) < 32 && scan.IsLetter(c.Text[0]) && !vocab.TitleOf(c.Name).Has(vocab.CommentWords) &&
+				vocab.TitleOf(string(c.Text)).Has(" total totals subtotal sum average mean avg summe zwischensumme gesamt mittelwert moyenne ")
+		}) {
+			found = append(found, r.Line.Text)
+		}
+	}
+	if found == nil || len(found)*5 > len(a.Records) {
+		return ""
+	}
+	return fmt.Sprintf("rows such as %s are read as samples; if they sum up others, take them out, or make their label a key with --layout", quote(found[0]))
+}
+
+// strayEnds tells of a first or last row that is far from all others in every
+// channel, as a count, a rate or a row of totals is.
+func (a rowChecks) strayEnds() string {
+	apart := func(last bool) (found bool) {
+		for _, c := range a.channels {
+			rest, end := c.values[3:len(c.values)-3], c.values[0]
+			if last {
+				end = c.values[len(c.values)-1]
+			}
+			if low, high := slices.Min(rest), slices.Max(rest); high > low {
+				if found = math.Abs(end-(low+high)/2) > 3*(high-low); !found {
+					return false
+				}
+			}
+		}
+		return found
+	}
+	if a.Layout.Separator != "" && apart(false) {
+		return "the first row stands far apart from the rest; if it is no reading, set skip with --layout"
+	} else if a.Layout.Separator != "" && a.Whole && a.clockless && apart(true) {
+		return "the last row stands far apart from the rest; if it is no reading, leave it out with --until"
+	}
+	var untimed []Record
+	for _, r := range a.Records {
+		if len(r.Values) > 0 && math.IsNaN(r.Time) {
+			untimed = append(untimed, r)
+		}
+	}
+	if len(untimed) > 0 && len(untimed)*50 < len(a.Records) && a.Layout.Separator != "" {
+		return fmt.Sprintf("a few rows such as %s have no time, and are read as samples; if they are none, list them in notes with --layout", quote(untimed[0].Line.Text))
+	}
+	return ""
+}
+
+// strayNumbers tells of channels that are all but empty, as notes beside a spreadsheet's table are.
+func (a rowChecks) strayNumbers() string {
+	counts := make([]int, len(a.Channels))
+	for _, r := range a.Records {
+		for i, channel := range r.Channels {
+			if !math.IsNaN(r.Values[i]) {
+				counts[channel]++
+			}
+		}
+	}
+	var stray []string
+	for channel, n := range counts {
+		if n > 0 && n < least && n*20 < slices.Max(counts) && a.Layout.Syntax != syntax.TablesFormat {
+			stray = append(stray, a.Channels[channel])
+		}
+	}
+	if stray == nil {
+		return ""
+	}
+	return fmt.Sprintf("there are hardly any numbers under %s; if they are notes or settings and no readings, give --ignore", list(stray))
+}
