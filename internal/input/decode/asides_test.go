@@ -62,16 +62,18 @@ func TestOnlyTheRowsAreSamples(t *testing.T) {
 	const n = 300
 	rows := func(row string) string { return render(row, n, time.Second) }
 	for name, c := range map[string]struct{ input, channels string }{
-		"settings that fit the columns": {"Rate\tFrames\tUnit\n100\t300\tmm\nTime (s)\ta\tb\n" + rows("«s»\t«a»\t«b»"), "a|b"},
-		"a count below each name":       {"sec,a,b\n,300,300\n" + rows("«s»,«a»,«b»"), "a|b"},
-		"numbers for the columns":       {"1\t2\t3\n" + rows("«iso»\t«a»\t«b»"), "col2|col3"},
-		"serial numbers":                {";a;b\n;2130012;2130099\ndd.MM.yyyy HH:mm:ss;kW;kW\n" + rows("«02.01.2006 15:04:05»;«A»;«B»"), "2130012 kW|2130099 kW"},
-		"a mean in any language":        {"nr,time,a,b\n" + rows("«n»,«iso»,«a»,«b»") + "keskiarvo,,25,0.5\n", "a|b"},
-		"a table of averages":           {rows("«15:04:05» CPU user\n«15:04:05» 0 «a»\n«15:04:05» 1 «b»") + "Average: CPU user\n" + strings.Repeat("Average: 0 25.5\n", 12), "0/user|1/user"},
-		"a status among the topics":     {"\n" + strings.Replace(rows("«iso» a «a»\n«iso» b «b»"), "\n2025-03-14T10:15:01Z", "\n2025-03-14T10:15:00Z status online\n2025-03-14T10:15:01Z", 1), "a|b"},
-		"an index beside its rows":      {`{"columns":["a","b"],"index":[` + commas(rows("«unixms»")) + `],"data":[` + commas(rows("[«a»,«b»]")) + "]}", "a|b"},
-		"labels above the rows":         {`{"labels":["time","a","b"],"data":[` + commas(rows("[«unix»,«a»,«b»]")) + "]}", "a|b"},
-		"a step on the next line":       {"names:\na\tb\ndt:\n1.0\ndata:\n" + rows("«a»\t«b»"), "a|b"},
+		"settings that fit the columns":  {"Rate\tFrames\tUnit\n100\t300\tmm\nTime (s)\ta\tb\n" + rows("«s»\t«a»\t«b»"), "a|b"},
+		"a count below each name":        {"sec,a,b\n,300,300\n" + rows("«s»,«a»,«b»"), "a|b"},
+		"numbers for the columns":        {"1\t2\t3\n" + rows("«iso»\t«a»\t«b»"), "col2|col3"},
+		"serial numbers":                 {";a;b\n;2130012;2130099\ndd.MM.yyyy HH:mm:ss;kW;kW\n" + rows("«02.01.2006 15:04:05»;«A»;«B»"), "2130012 kW|2130099 kW"},
+		"a mean in any language":         {"nr,time,a,b\n" + rows("«n»,«iso»,«a»,«b»") + "keskiarvo,,25,0.5\n", "a|b"},
+		"a label where the time belongs": {"date,time,a,b\n" + rows("«2006-01-02,15:04:05»,«a»,«b»") + ",keskiarvo,25,0.5\n", "a|b"},
+		"a sentence above labels":        {"Found it at ten\n" + rows("«15:04:05» a «a» b «b»"), "a|b"},
+		"a table of averages":            {rows("«15:04:05» CPU user\n«15:04:05» 0 «a»\n«15:04:05» 1 «b»") + "Average: CPU user\n" + strings.Repeat("Average: 0 25.5\n", 12), "0/user|1/user"},
+		"a status among the topics":      {"\n" + strings.Replace(rows("«iso» a «a»\n«iso» b «b»"), "\n2025-03-14T10:15:01Z", "\n2025-03-14T10:15:00Z status online\n2025-03-14T10:15:01Z", 1), "a|b"},
+		"an index beside its rows":       {`{"columns":["a","b"],"index":[` + commas(rows("«unixms»")) + `],"data":[` + commas(rows("[«a»,«b»]")) + "]}", "a|b"},
+		"labels above the rows":          {`{"labels":["Time","a","b"],"data":[` + commas(rows("[«unix»,«a»,«b»]")) + "]}", "a|b"},
+		"a step on the next line":        {"names:\na\tb\ndt:\n1.0\ndata:\n" + rows("«a»\t«b»"), "a|b"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

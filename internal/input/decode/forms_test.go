@@ -94,7 +94,7 @@ var forms = []form{
 	{name: "names on two lines", format: "tsv", head: "\tHi\tLow\tDew\tWind\nTime\tTemp\tTemp\tPt\tRun\n", row: "«iso»\t«a»\t«b»\t1\t2", clock: calendar, channels: "Hi Temp|Low Temp|Dew Pt|Wind Run"},
 	{name: "padded date and time", format: "spaces", head: "DATE          TIME          a     b\n", row: "«2006-01-02    15:04:05»      «a»   «b»", clock: calendar},
 	{name: "an empty cell after the stamp", format: "tsv", head: "time\tlap\ta\tb\n", row: "«15:04:05»\t\t«a»\t«b»", clock: ofDay},
-	{name: "a heading of labelled lines", format: "csv", head: "Model,X\nTraceName,a,b\nBlockSize,300,300\nVUnit,V,V\nSampleRate,4,4\nPoint,1,1\n", row: ",«a»,«b»", clock: elapsed, skipped: 3, step: time.Second / 4},
+	{name: "a heading of labelled lines", format: "csv", head: "Model,X\nTraceName,a,b\nBlockSize,300,300\nVUnit,V,V\nSampleFrequency,4,4\nPoint,1,1\n", row: ",«a»,«b»", clock: elapsed, skipped: 3, step: time.Second / 4},
 	{name: "small tables above", format: "semicolons", head: "Station;Number;Height\nHill;18;2.0\n\nFrom;Until\n1985;1997\n\ntime;a;b;;Remarks:\n", row: "«iso»;«a»;«b»", clock: calendar, skipped: 1},
 	{name: "a meter's units", format: "csv", head: "a,b\n", row: "«a» V DC,«b» mA AC"},
 	{name: "vmstat", format: "spaces", head: "procs ---memory--- -io-\n a  b  st\n", row: " «a»  «b»  0", channels: "a|b|st"},

@@ -141,9 +141,14 @@ func TestLayoutsThatAreEasyToMisread(t *testing.T) {
 		{"brackets before a label", rows("(«15:04:05.000») (COM7) (>>) a=«a»;b=«b»"), "a|b", 1, ""},
 		{"an uptime before a level", rows("«i».000412 INFO  a=«a» b=«b»"), "a|b", 1, ""},
 		{"a name beside a number", rows(`{"itemid":41,"name":"a","clock":«unix»,"value":«a»}` + "\n" + `{"itemid":43,"name":"b","clock":«unix»,"value":«b»}`), "a/itemid|a/value|b/itemid|b/value", 1, ""},
-		{"the rate of something", "RDT Sample Rate: 4\na,b\n" + rows("«a»,«b»"), "a|b", 0.25, ""},
+		{"the rate of something", "RDT Sample Rate: 4\na,b\n" + rows("«a»,«b»"), "a|b", 0.25, "4 rows a second"},
 		{"minutes with no unit", "Time,a,b\n" + asMinutes(n), "a|b", 0, "steps as minutes"},
 		{"an instrument's time with no unit", "Run 4 of the column\nTime,a,b\n" + rows("«s»,«a»,«b»"), "a|b", 1, "--time-unit"},
+		{"the time before the date", "Time,a,b,Events\n" + rows("«15:04:05 02-Jan-2006»,«a»,«b»,"), "a|b", 1, ""},
+		{"statistics under their groups", ",a,,b\ntime,avg,last,avg\n" + rows("«iso»,«a»,1,«b»"), "a avg|a last|b avg", 1, ""},
+		{"a legend with tabs", "Sig1\tTime (s)\nSig2\ta\nSig3\tb\nStart\n" + rows("«s»\t«a»\t«b»"), "a|b", 1, ""},
+		{"a time in its unit", "t in ms;a;b\n" + rows("«ms»;«A»;«B»"), "a|b", 1, ""},
+		{"when a row was stored", "created,observed,a,b\n" + rows("2025-08-11T02:14:«05».«i»Z,«iso»,«a»,«b»"), "a|b", 1, "could be"},
 		{"tagged tables", "P,time,a\nQ,time,b\n" + rows("P,«unix»,«a»\nQ,«unix»,«b»"), "P/a|Q/b", 1, ""},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -156,7 +161,7 @@ func TestLayoutsThatAreEasyToMisread(t *testing.T) {
 			if !r.warns(c.warning) || c.warning == "" && len(r.Warnings) > 0 || r.Skipped > 0 || !strings.Contains(c.name, "in turn") && r.names() != strings.Join(names, "|") {
 				t.Fatal(r.summary())
 			}
-			if strings.Contains(c.channels, "|c|") || strings.Contains(c.channels, "|n|") {
+			if strings.Contains(c.channels, "|c|") || strings.Contains(c.channels, "|n|") || strings.Contains(c.channels, " last|") {
 				names[1] = names[2]
 			} else if len(names) == 4 { // the signals are the last of each half, or the last two
 				names = map[bool][]string{true: {names[1], names[3]}, false: names[2:]}[strings.Contains(names[0], "/")]

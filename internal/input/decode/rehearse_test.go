@@ -83,7 +83,15 @@ func TestWhatALayoutLeavesUnexplainedIsTold(t *testing.T) {
 		"a last row with no time":          {"time,a\n" + rows("«iso»,{x}") + ",0.5\n", "have no time"},
 		"a time in words":                  {"Time,a,b,c\n" + rows("«15» h «4» min «5» s,{x},{y},{x}"), "not read as a clock"},
 		"a flag on one reading":            {"time,a,a source,b\n" + regexp.MustCompile(`([0-4]\dZ.*),F`).ReplaceAllString(rows("«iso»,{x},F,{y}"), "$1,A"), ""},
-		"a short last row of samples": {strings.Join(folded[:596], "") + "\n", "carries on"},
+		"a short last row of samples":      {strings.Join(folded[:596], "") + "\n", "carries on"},
+		"traces end to end":                {"t (s),a\n" + rows("«s»,{x}") + "# the next\n" + rows("«s»,{y}"), "same times"},
+		"a reboot":                         {"t (s),a\n" + rows("«s»,{x}") + render("«s»,0.«n»5", 9, time.Second), ""},
+		"milliseconds apart":               {"time,ms,a\n" + strings.ReplaceAll(rows("«iso»,{y},{x}"), ".", ""), "a unit of time"},
+		"a sentence over numbers":          {"Ready\nNow reading\n" + rows("{x} {y}"), "only be a sentence"},
+		"states, newest first":             {"time (s),a,charging\n" + strings.Replace(rows("-«n»,{x},bulk"), "bulk", "float", 300), ""},
+		"a flag that would multiply":       {"time,a\n" + strings.Replace(rows("«iso»,{x}M"), "M\n", "\n", 595), "in thousands or millions"},
+		"multipliers":                      {"a\n" + halves("9«a»", "1.«05»k"), ""},
+		"names in a list of their own":     {`{"which":["left","right"],"data":[` + commas(rows("[«unix»,{x},{y}]")) + "]}", `such as "left"`},
 		"shifted names":                    {"kind,tag,time,a\n" + rows("gps,«iso»,{x},{y}"), "shifted"},
 	} {
 		t.Run(name, func(t *testing.T) {

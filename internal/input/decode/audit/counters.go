@@ -39,6 +39,8 @@ func (c *series) counts(wanted, first, table bool) string {
 	switch {
 	case named && (wanted || slices.Min(c.values) < slices.Max(c.values)):
 		return "is named as a part of a date"
+	case len(c.title) == 1 && c.title.Unit() > 0 && c.title.Unit() <= 1 && len(c.name) > 1 && c.name != "us" && c.whole() && slices.Min(c.values) < slices.Max(c.values): // "us" is a processor's user time
+		return "is named as a unit of time"
 	case wanted && timely && table && c.title.Only(vocab.TimeWords+vocab.TimeQualifiers+"delta diff remaining left "):
 		return "is named as a time"
 	case c.countsWithin():

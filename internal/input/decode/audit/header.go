@@ -61,6 +61,9 @@ func (a nameChecks) fittedHeader() string {
 			why = fmt.Sprintf("line %d stands between it and the rows", l.Number)
 		}
 	}
+	if spaced && (len(a.Heading) > 1 || len(header) > 1 && a.Layout.Count(layout.Ignore) > 1) && !a.namesClock() && isProse(a.Heading[at]) {
+		why = "it may only be a sentence with as many words"
+	}
 	for _, c := range a.Layout.Columns {
 		name := []byte(c.Name)
 		if c.Role == layout.Channel && slices.Contains(a.Layout.Header, c.Name) && (syntax.IsKey(name) && len(a.Heading) > 1 || syntax.IsNumber(name) && len(a.Heading) > 1 && !a.namesClock() && share(a.Channels, func(name string) bool { return syntax.IsText([]byte(name)) }) > 0 ||
@@ -72,6 +75,12 @@ func (a nameChecks) fittedHeader() string {
 		return ""
 	}
 	return fmt.Sprintf("the names %s are taken from line %d, though %s; if they are wrong, give --names", a.firstNames(), a.Header, why)
+}
+
+// isProse reports whether a line has only words and single spaces.
+func isProse(l scan.Line) bool {
+	text := scan.Trim(l.Text)
+	return !bytes.Contains(text, []byte("  ")) && !bytes.ContainsAny(text, "\t_")
 }
 
 func isUnit(cell []byte) bool { return unitLike.Match(cell) || number.IsUnit(cell) }
@@ -116,6 +125,9 @@ func (a nameChecks) spareNames() string {
 // a name that is no time's, while a channel or the date before it has one.
 func (a nameChecks) shiftedNames() string {
 	for i, clock := range a.Layout.Columns {
+		if first := a.firstCell(clock.Name); !a.Named && a.Layout.Prefixed && slices.Contains(a.Layout.Header, clock.Name) && syntax.IsStamp(first) && !vocab.TitleOf(clock.Name).Has(vocab.TimeWords) {
+			return fmt.Sprintf("%s stands over times such as %s, so the header may be shifted; if so, give --names", quote(clock.Name), quote(first))
+		}
 		if t := vocab.TitleOf(clock.Name); a.Named || clock.Role != layout.Time || !slices.Contains(a.Layout.Header, clock.Name) || t.Has(vocab.TimeWords) || t.Unit() > 0 {
 			continue
 		}

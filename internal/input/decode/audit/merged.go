@@ -13,21 +13,36 @@ import (
 // repeatedTimes tells of a channel whose times are gone through again.
 func (a seriesChecks) repeatedTimes() string {
 	const summerTime = 3600
+	const sameTimes = "%s goes through the same times more than once, and is read as one series; if there are several, make what names them a key or a block with --layout"
 	for _, c := range a.channels {
 		way := c.way()
+		if a.Layout.Clock.Kind != layout.Calendar && a.Whole && a.Layout.Notes == nil && way > 0 && c.runsAgain() {
+			return fmt.Sprintf(sameTimes, quote(c.name))
+		}
 		for from, i := 0, 1; i+least/2 < len(c.times) && a.Layout.Clock.Kind == layout.Calendar && a.Layout.Notes == nil; i++ {
 			back, again := way*(c.times[i-1]-c.times[i]), c.times[i+least/2]
 			if !(back > 0) {
 				continue
 			} else if math.Abs(back-summerTime/2) > summerTime/2 || back > 0.9*math.Abs(c.times[i-1]-c.times[from]) {
 				if i-from >= least && (again-c.times[from])*(again-c.times[i-1]) < 0 {
-					return fmt.Sprintf("%s goes through the same times more than once, and is read as one series; if there are several, make what names them a key or a block with --layout", quote(c.name))
+					return fmt.Sprintf(sameTimes, quote(c.name))
 				}
 			}
 			from = i
 		}
 	}
 	return ""
+}
+
+// runsAgain reports whether the clock starts again, and last runs as far as it did at first. After a reboot it would only by chance.
+func (c *series) runsAgain() bool {
+	first, last := c.times[0], c.times[len(c.times)-1]
+	for i, end := range c.times[:len(c.times)-1] {
+		if c.times[i+1] < (first+end)/2 && i >= least {
+			return math.Abs(last-end) < (end-first)/10
+		}
+	}
+	return false
 }
 
 // numberedRuns tells of a channel that changes just when the clock goes back.

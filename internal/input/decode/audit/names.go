@@ -7,6 +7,7 @@ import (
 	"math"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -73,7 +74,7 @@ var index = regexp.MustCompile(`^(\pL*[ _]?|.*\.)(\d+)(?:$|\.| ?[(\[])`)
 // same numbers: in a line of the heading for each, or in text at the same place in a list.
 func (a nameChecks) numberedNames() string {
 	var words []string
-	for _, name := range a.Channels[:min(len(a.Channels), 16)] {
+	for i, name := range a.Channels[:min(len(a.Channels), 16)] {
 		m := index.FindStringSubmatch(name)
 		if m == nil || a.Named || a.Profiled || len(a.Records) == 0 {
 			continue
@@ -85,8 +86,9 @@ func (a nameChecks) numberedNames() string {
 				said += strings.Join(slices.DeleteFunc(vocab.TitleOf(string(found[1])), func(word string) bool { return number.IsUnit([]byte(word)) }), " ")
 			}
 		}
-		for _, c := range a.Records[0].Cells {
-			if c.Role == layout.Ignore && strings.Contains(c.Name+".", "."+m[2]+".") && plainName.Match(c.Text) && !number.IsUnit(c.Text) {
+		for _, c := range slices.Concat(a.Records[0].Cells, a.Records[len(a.Records)/2].Cells) {
+			listed := strings.Contains(c.Name+".", "."+m[2]+".") || m[1] == "col" && strings.HasSuffix(c.Name, "."+strconv.Itoa(i)) // a row's cells count from 1, and may begin with its time
+			if c.Role == layout.Ignore && listed && plainName.Match(c.Text) && !number.IsUnit(c.Text) {
 				said = cmp.Or(said, string(c.Text))
 			}
 		}

@@ -168,6 +168,9 @@ func (p clockChooser) better(a, b *candidate) bool {
 	counts := func(c *candidate) bool {
 		return c.course.whole && p.columns[c.Parts[0].Column].title.Has(vocab.CounterWords)
 	} // as "Time Step" does
+	filed := func(c *candidate) bool { // when a row was stored, not when it was measured
+		return p.columns[c.Parts[0].Column].title.Has(" modified updated created inserted ingested published ")
+	}
 	switch {
 	case a.course.n*2 < b.course.n || b.course.n*2 < a.course.n:
 		return a.course.n > b.course.n
@@ -175,6 +178,8 @@ func (p clockChooser) better(a, b *candidate) bool {
 		return movesA > movesB
 	case a.weak != b.weak:
 		return b.weak
+	case filed(a) != filed(b) && min(movesA, movesB)*8 >= max(movesA, movesB):
+		return filed(b)
 	case a.weak && counts(a) != counts(b):
 		return counts(b)
 	case a.assumed != b.assumed:

@@ -1,6 +1,7 @@
 package detect
 
 import (
+	"bytes"
 	"slices"
 
 	"github.com/lagtop/lagtop/internal/input/decode/scan"
@@ -29,7 +30,7 @@ func (t *draft) chooseHeader(lines []scan.Line, body int, s shape) (best int, ce
 		}
 		penalty += 0.02*float64(min(max(0, body-i-4), 5)) + 0.25*float64(t.settingsAmong(lines[i+1:min(body, i+8)], s))
 		if t.Delimiter == ' ' && penalty >= 0 && !t.namesItsClock(names, s) { // any sentence has a word for each of a few columns
-			if penalty += 0.45 * float64(sentencesAmong(between)); rows > 0 && t.Width < 4 {
+			if penalty += 0.45 * float64(sentencesAmong(between)); rows > 0 && t.Width < 4 || t.labelsItself(lines[body:], s) {
 				continue
 			}
 		} else if t.namesItsClock(names, s) && !slices.ContainsFunc(names, namesClock) {
@@ -46,6 +47,21 @@ func (t *draft) chooseHeader(lines []scan.Line, body int, s shape) (best int, ce
 		}
 	}
 	return best, cells, bestScore
+}
+
+// labelsItself reports whether a word that never changes stands before each number of the rows, as in "ax 1 ay 2".
+func (t *draft) labelsItself(rows []scan.Line, s shape) bool {
+	first, _ := t.Split(nil, rows[0].Text)
+	later, _ := t.Split(nil, rows[min(len(rows), runLines)-1].Text)
+	labels := 0
+	for i := 1; i < min(len(s), len(first), len(later)); i++ {
+		if s[i] != syntax.NumberClass {
+			continue
+		} else if labels++; s[i-1] != syntax.TextClass || !bytes.Equal(first[i-1], later[i-1]) || !slices.ContainsFunc(first[i-1], scan.IsLetter) {
+			return false
+		}
+	}
+	return labels > 1
 }
 
 func (t *draft) isRow(l scan.Line, s shape) bool {

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/lagtop/lagtop/internal/input/decode/rules"
 	"github.com/lagtop/lagtop/internal/input/decode/scan"
@@ -36,7 +37,7 @@ func qualify(names, groups []string) {
 		if groups[i] != "" || twoLines {
 			group = groups[i]
 		}
-		if (count[name] > 1 || twoLines) && name != "" && group != "" {
+		if (count[name] > 1 || twoLines || vocab.Among(strings.ToLower(name), " avg mean max min sum last std ")) && name != "" && group != "" {
 			names[i] = group + " " + name
 		}
 	}
@@ -126,7 +127,7 @@ func (p *planner) labelOf(i, side int, plan *rules.Plan) []byte {
 
 // legendEntry finds the kind, number and name in lines such as
 // "# name 3 = tv290C: Temperature", "# Column 2: flow" and `@ s0 legend "Potential"`.
-var legendEntry = regexp.MustCompile(`(?i)^[#%@*;/ \t]*(name|column|col|field|s) ?(\d{1,4})(?: *[:=] *([^:"]+)| legend +"([^"]+)")`)
+var legendEntry = regexp.MustCompile(`(?i)^[#%@*;/ \t]*(name|column|col|field|sig|s) ?(\d{1,4})(?: *[:=\t] *([^:"]+)| legend +"([^"]+)")`)
 
 // listedChannel finds the name in "Channel : RPM".
 var listedChannel = regexp.MustCompile(`(?i)^[#% \t]*channel *[:=] *(\pL[^,;\t]*)$`)

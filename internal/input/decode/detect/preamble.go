@@ -42,11 +42,14 @@ func (t *draft) statedClock(above []scan.Line) (c rules.Clock, doubt string) {
 		switch sampling := words.Only(" sample sampling scan acquisition log logging record recording frame data update output rate frequency freq interval period ") && len(words) > 1; {
 		case !cell.Kind.IsNumber():
 		case words.Is(vocab.StepWords) || sampling && (seconds > 0 || words.EndsIn(" interval period ")) || !firm && seconds > 0 && words.Is(" period step ts "):
-			if c.Step, firm, doubt = cell.Value*cmp.Or(seconds, 1), !words.Is(" period step ts "), ""; seconds == 0 && cell.Value > 1 {
+			if c.Step, firm, doubt = cell.Value*cmp.Or(seconds, 1), !words.Is(" period step ts "), ""; seconds == 0 && cell.Value >= 1 {
 				doubt = fmt.Sprintf("the heading's %q names no unit, and is read as %v seconds between rows; if that is wrong, give --rate", key, cell.Value)
 			}
 		case words.Is(vocab.RateWords) || sampling && words.EndsIn(" rate frequency freq ") && (unit != "" || words.Has(" sample sampling ")) || !firm && unit != "" && hertz > 0 && words.Is(" rate "):
-			c.Step, firm, doubt = 1/cell.Value/hertz, len(words) > 1 || words[0] != "rate", ""
+			// Slow loggers give their period as a rate.
+			if c.Step, firm, doubt = 1/cell.Value/hertz, len(words) > 1 || words[0] != "rate", ""; unit == "" && cell.Value <= 60 && !words.Has(" fs frequency freq frame ") {
+				doubt = fmt.Sprintf("the heading's %q names no unit, and is read as %v rows a second; if that is wrong, give --rate", key, cell.Value)
+			}
 		case words.Is(" x0 t0 start xorigin xzero "):
 			c.Offset = cell.Value * cmp.Or(seconds, 1)
 		case words.Is(" frequency freq amplitude ") && !firm: // then the period is a signal's

@@ -112,7 +112,10 @@ func recurrenceOf(c *column, keys []string, times []float64, leading int) recurr
 		time          float64
 	}
 	taken := map[moment]bool{}
-	previous := -1
+	previous, way := -1, 1.0
+	if run := CourseOf(times); run.Falls > 10*run.Rises { // the newest come first
+		way = -1
+	}
 	for row, cell := range c.cells {
 		if len(cell) == 0 && !c.extra {
 			continue
@@ -133,7 +136,7 @@ func recurrenceOf(c *column, keys []string, times []float64, leading int) recurr
 		}
 		seen[value], pairs[keys[row]] = h, value
 		if previous >= 0 && !bytes.Equal(cell, c.cells[previous]) {
-			if r.switches++; times != nil && times[row] < times[previous] && !stamp.PassesMidnight(times[0], times[previous], times[row]) {
+			if r.switches++; times != nil && way*times[row] < way*times[previous] && !stamp.PassesMidnight(times[0], times[previous], times[row]) {
 				r.rewinds++
 			}
 		}

@@ -10,6 +10,14 @@ func Parse(b []byte) (Stamp, bool) {
 		ok := endsInterval(b[n:]) || c.lastHours(&s)
 		return s, ok
 	}
+	if n > 0 && n+1 < len(b) && !s.HasDate && s.Seconds < 86400 && b[n] == ' ' { // the time before the date
+		date, size := Scan(b[n+1:])
+		date.Seconds, date.Meridiem = s.Seconds, s.Meridiem
+		if date.HasDate && !date.HasTime && n+1+size == len(b) {
+			date.HasTime = true
+			return date, true
+		}
+	}
 	// Within a line, the end of 20250314 1800 may be a reading, but not in a cell of its own.
 	if n == 0 && len(b) == len("20250314 1800") && b[8] == ' ' {
 		var digits [12]byte

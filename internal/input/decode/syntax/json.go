@@ -152,7 +152,7 @@ func (p *Parser) flatten(value []byte, found *branches, top bool) bool {
 		}
 		switch {
 		case len(p.Path) > 4*scan.MaxName:
-		case m.Value[0] == '[' && (string(m.Key) == "columns" || string(m.Key) == "labels" && top && bytes.HasPrefix(scan.TrimLeft(m.Value[1:]), []byte(`"time"`))):
+		case m.Value[0] == '[' && (string(m.Key) == "columns" || top && p.Known.Document && beginsWithTime(m.Value)):
 			found.names = m.Value
 		case scan.IsContainer(m.Value):
 			if !p.flatten(m.Value, found, false) {
@@ -202,6 +202,12 @@ func (p *Parser) classify(value []byte, found *branches, top bool) *[]branch {
 		return &found.series
 	}
 	return nil
+}
+
+// beginsWithTime reports whether a list is of names, the first of them a clock's.
+func beginsWithTime(list []byte) bool {
+	_, first, _ := scan.FirstOf(list, 1)
+	return scan.HasPrefix(first, `"`) && vocab.TitleOf(string(first)).NamesClock()
 }
 
 func isTime(text []byte) bool {

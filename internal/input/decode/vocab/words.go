@@ -55,12 +55,12 @@ func (t Title) Only(list string) bool {
 
 const (
 	DateWords = " date yyyymmdd datum fecha datetime dato 日期 日付 дата "
-	TimeWords = DateWords + "time timestamp timestamps stamp tstamp ts epoch unix unixtime uptime elapsed millis micros nanos clock tow " +
+	TimeWords = DateWords + "time timestamp timestamps stamp tstamp tmstamp ts epoch unix unixtime uptime elapsed millis micros nanos clock tow " +
 		"zeit uhrzeit zeitstempel temps heure horodatage tiempo hora tempo ora tijd tid czas utc 时间 時間 時刻 время "
 	// TimeQualifiers may stand beside a time word in the name of a clock.
 	TimeQualifiers = " t x in of the since start boot abs absolute rel relative local gmt device system sys host pc log sample " +
 		"gps header field unit value fract fractional s sec secs second seconds ms msec milliseconds us µs μs usec microseconds ns nsec nsecs nanosec nanoseconds usecs msecs min minutes h hr hours d days "
-	CounterWords = " index idx i n no nr num number row rownames record rec recno recnum seq sequence seqno icmpseq sample samples sampleno samplenumber sampleindex " +
+	CounterWords = " index idx i n no nr num number row rownames record rec recno recnum recnbr seq sequence seqno icmpseq sample samples sampleno samplenumber sampleindex " +
 		"scan frame packet pkt line step tick ticks iteration iter epoch obs count counter cnt fcnt entryid unnamed0 序号 "
 	// PartWords name a part of a date or a time.
 	PartWords = " doy yday jday jd julian julianday day dayofyear hh hh24 mm mn mi m ss he uur hourending hourofday frac fraction sub subsec milli millisec micro nano "
@@ -124,7 +124,7 @@ func (t Title) Unit() float64 {
 
 // NamesClock reports whether the title says "time" and nothing else.
 func (t Title) NamesClock() bool {
-	if len(t) == 2 && t[0] == "t" && t.Unit() > 0 {
+	if (len(t) == 2 || len(t) == 3 && t[1] == "in") && t[0] == "t" && t[len(t)-1:].Unit() > 0 {
 		return true
 	}
 	return t.Has(TimeWords) && t.Only(TimeWords+TimeQualifiers)
