@@ -114,3 +114,10 @@ func TestTheFlagThatADoubtNamesSettlesIt(t *testing.T) {
 		}
 	}
 }
+
+func TestReadingsThatShareAStampAreNoMinutes(t *testing.T) {
+	input := regexp.MustCompile(`,([25])-?(\d\.)`).ReplaceAllString(wander("«iso»,NO2,2{x}\n«iso»,O3,5{y}", time.Hour), ",$1$2")
+	if r := decodeFile(t, input, Options{}); r.names() != "NO2|O3" || r.count("O3") != 600 {
+		t.Error(r.summary())
+	}
+}

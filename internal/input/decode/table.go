@@ -90,7 +90,7 @@ func (d *rowMaker) readRow(l scan.Line) (reason string) {
 	if !ok {
 		return fmt.Sprintf("%q is not a time like the others", scan.Clip(cells[p.Clock.Parts[0].Column], 40))
 	}
-	if math.IsNaN(at) && p.Clock.Parts != nil && !t.Prefixed && (p.Roles[0] == rules.IgnoredRole && syntax.IsText(cells[0]) || syntax.IsText(cells[p.Clock.Parts[len(p.Clock.Parts)-1].Column])) {
+	if math.IsNaN(at) && p.Clock.Parts != nil && (bad > 0 || !t.Prefixed && p.Roles[0] == rules.IgnoredRole && syntax.IsText(cells[0]) || syntax.IsText(cells[p.Clock.Parts[len(p.Clock.Parts)-1].Column])) {
 		return "has a label and no time, as a row of totals does"
 	} else if values == 0 && math.IsNaN(at) && slices.ContainsFunc(cells, syntax.IsText) {
 		return "no numbers"

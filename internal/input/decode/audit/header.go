@@ -85,11 +85,16 @@ func isProse(l scan.Line) bool {
 
 func isUnit(cell []byte) bool { return unitLike.Match(cell) || number.IsUnit(cell) }
 
+func (a *audit) headerIsUnits() bool {
+	unit := func(name string) bool { return number.IsUnit([]byte(strings.Trim(name, "[]()"))) }
+	return share(a.Layout.Header, unit) > 0.6 && slices.ContainsFunc(a.Layout.Header, func(name string) bool { return len(name) > 1 && unit(name) })
+}
+
 // namesClock reports whether the header calls the clock a time, which a line that only happens to fit would not.
 func (a *audit) namesClock() bool {
 	return slices.ContainsFunc(a.Layout.Columns, func(c layout.Column) bool {
 		t := vocab.TitleOf(c.Name)
-		return c.Role == layout.Time && (c.Prefix == "" || vocab.TitleOf(strings.Join(a.Layout.Header, " ")).Has(vocab.TimeWords)) && (t.Has(vocab.TimeWords+"t year ") || t.Unit() > 0) &&
+		return c.Role == layout.Time && (c.Prefix == "" || vocab.TitleOf(strings.Join(a.Layout.Header, " ")).Has(vocab.TimeWords)) && (t.Has(vocab.TimeWords+"t year ") || t.Unit() > 0 && !a.headerIsUnits()) &&
 			(c.Prefix != "" || slices.Contains(a.Layout.Header, c.Name))
 	})
 }
@@ -100,7 +105,7 @@ func (a nameChecks) spareNames() string {
 	for at, l := range a.Heading {
 		if header < 0 || l.Number == a.Header || a.Layout.Separator == " " && len(a.cellsOf(l)) != len(a.Layout.Columns) {
 			continue
-		} else if l.Number < a.Header && at+1 < len(a.Heading) && slices.ContainsFunc(a.cellsOf(a.Heading[at+1]), func(cell []byte) bool { return syntax.ClassOf(cell) >= syntax.NumberClass }) { // it heads a table of settings
+		} else if l.Number < a.Header && (a.namesClock() || len(a.cellsOf(l)) != len(a.Layout.Header)) && at+1 < len(a.Heading) && slices.ContainsFunc(a.cellsOf(a.Heading[at+1]), func(cell []byte) bool { return syntax.ClassOf(cell) >= syntax.NumberClass }) { // it heads a table of settings
 			continue
 		}
 		cells := a.cellsOf(l)

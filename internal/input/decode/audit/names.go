@@ -25,8 +25,9 @@ func list(names []string) string { return fmt.Sprintf("%.24q", names[:min(len(na
 // lostNames tells of words in the heading that named nothing, while the channels have no names to speak of.
 func (a nameChecks) lostNames() string {
 	var poor []string
+	units := a.headerIsUnits() && !a.namesClock()
 	for _, c := range a.Layout.Columns {
-		if c.Role == layout.Channel && len(c.Name) > 1 && (vocab.NamesNothing(c.Name, a.Layout.Header) || strings.HasSuffix(c.Name, " (2)")) {
+		if c.Role == layout.Channel && (len(c.Name) > 1 && vocab.NamesNothing(c.Name, a.Layout.Header) || strings.HasSuffix(c.Name, " (2)") || units && slices.Contains(a.Layout.Header, c.Name)) {
 			poor = append(poor, c.Name)
 		}
 	}

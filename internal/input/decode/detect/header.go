@@ -33,7 +33,7 @@ func (t *draft) findHeading(lines []scan.Line, body int, s shape) heading {
 		untimed := at >= 0 && at < len(row) && syntax.ClassOf(row[at]) == syntax.TextClass
 		// A first row may have more than the rest, such as a serial number.
 		whole := t.Holds(row) || syntax.FilledWidth(row) > t.Width && syntax.FilledWidth(row) <= syntax.FilledWidth(cells)
-		setting := len(row) > 0 && (s[0] != syntax.TextClass && syntax.IsKey(row[0]) || s[0] == syntax.BlankClass && len(s) > 1 && s[1] != syntax.BlankClass && syntax.IsText(row[0]))
+		setting := len(row) > 0 && (s[0] != syntax.TextClass && syntax.IsKey(row[0]) || t.rising[0] && syntax.IsText(row[0]) && !slices.ContainsFunc(row[0], scan.IsDigit) || s[0] == syntax.BlankClass && len(s) > 1 && s[1] != syntax.BlankClass && syntax.IsText(row[0]))
 		if fitting, clashing := s.compare(row); whole && fitting > 0 && fitting >= clashing && !untimed && !setting && !scan.IsComment(lines[h.end].Text) && !t.headingGoesOn(lines[h.end+1:body], s) {
 			break
 		}

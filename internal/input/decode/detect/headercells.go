@@ -62,7 +62,7 @@ func (t *draft) headerCells(text []byte, s shape, near bool) (names [][]byte, pe
 	}
 	for _, cells := range ways {
 		switch n := syntax.FilledWidth(cells); {
-		case n == t.Width+1 && t.Prefixed && vocab.TitleOf(string(cells[0])).NamesClock():
+		case n == t.Width+1 && t.Prefixed && vocab.TitleOf(string(cells[0])).Has(vocab.TimeWords):
 			return cells[1:], penalty
 		case n == t.Width+2 && t.Prefixed && vocab.TitleOf(string(cells[0])).NamesClock() && vocab.TitleOf(string(cells[1])).NamesClock():
 			return cells[2:], penalty

@@ -36,7 +36,7 @@ func (t *draft) chooseHeader(lines []scan.Line, body int, s shape) (best int, ce
 		} else if t.namesItsClock(names, s) && !slices.ContainsFunc(names, namesClock) {
 			penalty -= 0.2
 		}
-		if len(names) > 1 && s[0] == syntax.BlankClass && vocab.TitleOf(string(names[0])).Has(" name title ") {
+		if len(names) > 1 && (s[0] == syntax.BlankClass && vocab.TitleOf(string(names[0])).Has(" name title ") || t.rising[0] && len(names) >= t.Width && vocab.TitleOf(string(names[0])).Is(" name names ")) {
 			penalty = -0.5 // each line of this heading says what it holds
 		}
 		if t.headsSettings(lines[i:body], s) {

@@ -235,7 +235,11 @@ func (p clockReader) addCount(c *candidate, i int) *candidate {
 	finer.Parts = append(slices.Clone(c.Parts), rules.Part{Column: i, Kind: rules.CountPart, Unit: unit, Style: column.style})
 	was, now := c.course, p.try(&finer).course
 	proven := now.n >= was.n && (now.Falls <= was.Falls && 2*now.Rises > 3*was.Rises || now.Rises <= was.Rises && 2*now.Falls > 3*was.Falls) &&
-		(t.Unit() > 0 || was.Moves() >= 3 && column.distinct() >= 8 && now.even > 0.5 && (run.whole || now.even > 0.8 || t.Has(vocab.TimeWords+vocab.PartWords)) || (was.Moves() >= 3 || next) && now.even > 0.8)
+		(t.Unit() > 0 || was.Moves() >= 3 && column.distinct() >= 8 && now.even > 0.5 || (was.Moves() >= 3 || next) && now.even > 0.8)
+	// The readings of a few senders that share a stamp would keep their order too.
+	if few := now.Moves() < 5*was.Moves(); few && t.Unit() == 0 && !t.Has(vocab.TimeWords+vocab.PartWords) && (column.varies() && column.distinct() > 8 || now.even < 0.95) {
+		proven = false
+	}
 	if twin && now.n == was.n || proven || named && now.oneWay() && (now.Moves() > was.Moves() || unit == 1e-9) {
 		return &finer
 	}
