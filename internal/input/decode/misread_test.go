@@ -149,6 +149,10 @@ func TestLayoutsThatAreEasyToMisread(t *testing.T) {
 		{"a legend with tabs", "Sig1\tTime (s)\nSig2\ta\nSig3\tb\nStart\n" + rows("«s»\t«a»\t«b»"), "a|b", 1, ""},
 		{"a time in its unit", "t in ms;a;b\n" + rows("«ms»;«A»;«B»"), "a|b", 1, ""},
 		{"when a row was stored", "created,observed,a,b\n" + rows("2025-08-11T02:14:«05».«i»Z,«iso»,«a»,«b»"), "a|b", 1, "could be"},
+		{"a short year, and no marks", "when,a,b\n" + every(time.Hour, "«0601021504»,«a»,«b»"), "a|b", 3600, ""},
+		{"numbers for names", "|0|1|2|3|\n" + rows("|7|8|«a»|«b»|"), "0|1|2|3", 0, ""},
+		{"units on the third line", "TIME,a,b\n,STPD,BTPS\nmin,L/min,L/min\n" + rows("«i»,«a»,«b»"), "a|b", 60, "STPD"},
+		{"a time in brackets", "n\tTime\ta\tb\n" + rows("x\t(«2006-01-02 15:04:05.000»)\t«a»\t«b»"), "a|b", 1, ""},
 		{"tagged tables", "P,time,a\nQ,time,b\n" + rows("P,«unix»,«a»\nQ,«unix»,«b»"), "P/a|Q/b", 1, ""},
 	} {
 		t.Run(c.name, func(t *testing.T) {

@@ -92,6 +92,8 @@ func TestWhatALayoutLeavesUnexplainedIsTold(t *testing.T) {
 		"a flag that would multiply":       {"time,a\n" + strings.Replace(rows("«iso»,{x}M"), "M\n", "\n", 595), "in thousands or millions"},
 		"multipliers":                      {"a\n" + halves("9«a»", "1.«05»k"), ""},
 		"names in a list of their own":     {`{"which":["left","right"],"data":[` + commas(rows("[«unix»,{x},{y}]")) + "]}", `such as "left"`},
+		"a packed day and time":            {"time (s),a\n" + wander("«0021504»,{x}", 5*time.Minute), "run together"},
+		"a count of days":                  {"time,a,PassedDate\n" + wander("«iso»,{x},«2»", 3*time.Minute), "part of a date"},
 		"shifted names":                    {"kind,tag,time,a\n" + rows("gps,«iso»,{x},{y}"), "shifted"},
 	} {
 		t.Run(name, func(t *testing.T) {

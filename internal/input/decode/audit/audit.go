@@ -76,7 +76,7 @@ func (s *Sample) Doubts() []string {
 	a.tell(names.lostNames, names.spareNames, names.shiftedNames, names.fittedHeader, names.guessedNames, names.numberedNames)
 	a.tell(series.guessedRoles, series.splitSeries, series.spells)
 	a.tell(text.unreadTime, clock.counters, clock.unusedStep, clock.numbersAside)
-	a.tell(clock.doubtfulUnit)
+	a.tell(clock.packedCount, clock.doubtfulUnit)
 	a.tell(text.unusedKey, series.numberedRuns, series.repeatedTimes, series.interleaved, series.wrapped)
 	a.tell(text.commentedRows, text.unreadNumbers)
 	a.tell(text.unusedSigns, text.mixedUnits, text.splitNumbers)

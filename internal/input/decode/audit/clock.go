@@ -78,6 +78,27 @@ func (a clockChecks) doubtfulUnit() string {
 	return fmt.Sprintf("%s names no unit that lagtop knows and is read as seconds, though %s; if that is wrong, give --time-unit or --rate", quote(name), sign)
 }
 
+// packedCount tells of a count in which some pair of digits leaves out 60 to 99 every time, as minutes or hours do.
+func (a clockChecks) packedCount() string {
+	for _, c := range a.Layout.Columns {
+		if c.Holds != layout.Count || a.Layout.Count(layout.Time) > 1 || len(a.channels) == 0 || a.Layout.Clock.SinceLast {
+			continue
+		}
+		unit := layout.Seconds()[max(0, slices.Index(layout.Units(), c.Unit))]
+		for place := 0.01; place <= 1e6; place *= 100 {
+			var pairs, above []float64
+			for _, t := range a.channels[0].times {
+				digits := math.Floor(t/unit/place + 1e-6)
+				pairs, above = append(pairs, math.Mod(digits, 100)), append(above, math.Floor(digits/100))
+			}
+			if slices.Max(pairs) <= 60 && slices.Min(pairs) >= 0 && len(distinct(pairs)) >= 12 && len(distinct(above)) > 3 && len(distinct(above)) < len(pairs)/4 && len(distinct(pairs)) <= len(distinct(a.channels[0].times))/2 {
+				return fmt.Sprintf("%s is read as a count, though it leaps as hours and minutes run together do; if it is such a time, give its format with --layout", quote(c.Name))
+			}
+		}
+	}
+	return ""
+}
+
 // isRound reports whether a step is one that a person would choose.
 func isRound(step float64) bool {
 	step /= math.Pow(10, math.Floor(math.Log10(step)+0.01))

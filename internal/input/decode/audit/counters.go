@@ -34,7 +34,7 @@ func (a clockChecks) counters() string {
 func (c *series) counts(wanted, first, table bool) string {
 	steps := c.steps(c.values, 1)
 	rises, falls := share(steps, positive), share(steps, negative)
-	named := c.title.Bare().Is(" year month day doy yday dayofyear hour minute week subframe ") && c.whole()
+	named := c.title.Bare().Is(" year month day doy yday dayofyear hour minute week subframe ") && c.whole() || c.title.EndsIn(vocab.DateWords)
 	timely := c.title.Has(vocab.TimeWords) && !c.title.Is(" ts tempo ")
 	switch {
 	case named && (wanted || slices.Min(c.values) < slices.Max(c.values)):

@@ -87,7 +87,7 @@ func isUnit(cell []byte) bool { return unitLike.Match(cell) || number.IsUnit(cel
 
 func (a *audit) headerIsUnits() bool {
 	unit := func(name string) bool { return number.IsUnit([]byte(strings.Trim(name, "[]()"))) }
-	return share(a.Layout.Header, unit) > 0.6 && slices.ContainsFunc(a.Layout.Header, func(name string) bool { return len(name) > 1 && unit(name) })
+	return share(a.Layout.Header, unit) > 0.6 && slices.ContainsFunc(a.Layout.Header[1:], func(name string) bool { return len(name) > 1 && unit(name) })
 }
 
 // namesClock reports whether the header calls the clock a time, which a line that only happens to fit would not.

@@ -69,12 +69,15 @@ func (t *draft) findHeading(lines []scan.Line, body int, s shape) heading {
 	}
 	raw, _ := t.Split(nil, lines[best].Text)
 	h.raw, h.shifted = texts(raw), len(cells) > 1 && cells[0] == nil && len(raw) == len(cells)-1
-	if best+1 < h.end {
-		units, _ := t.Split(nil, lines[best+1].Text)
-		if placed := t.linedUp(lines[best+1].Text); placed != nil && len(units) != t.Width {
+	most := -1
+	for _, l := range lines[best+1 : min(h.end, best+4)] { // the units are on the line that has the most
+		units, _ := t.Split(nil, l.Text)
+		if placed := t.linedUp(l.Text); placed != nil && len(units) != t.Width {
 			units = placed
 		}
-		h.units = texts(units)
+		if n := len(slices.DeleteFunc(slices.Clone(units), func(cell []byte) bool { return !looksLikeUnit(cell) })); n > most {
+			h.units, most = texts(units), n
+		}
 	}
 	if best > 0 {
 		groups, _ := t.Split(nil, lines[best-1].Text)
@@ -115,7 +118,7 @@ func (t *draft) numericHeader(lines []scan.Line, first int, s shape) heading {
 			return true
 		}
 		if s[0] >= syntax.NumberClass && (syntax.ClassOf(cells[0]) == syntax.TextClass && (s[0] == syntax.StampClass || vocab.TitleOf(names[0]).NamesClock()) || names[0] == "" && counts(1)) ||
-			counts(0) && bytes.IndexByte(lines[at+1].Text, '.') >= 0 && bytes.IndexByte(next[0], '.') >= 0 {
+			counts(0) && (bytes.IndexByte(next[0], '.') >= 0 || t.Width > 3 && !t.numbered && string(next[1]) != "1") {
 			return heading{names: names, raw: slices.Clone(names), at: at, end: at + 1}
 		}
 	}

@@ -2,6 +2,7 @@ package detect
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"math"
 	"regexp"
@@ -28,7 +29,7 @@ var scaledUnit = regexp.MustCompile(`[(\[] *[x*×]? *\d[\d./eE^-]* *[a-zµ]*s`)
 func (p clockReader) numericClock(i int, named bool) *candidate {
 	column := p.columns[i]
 	t, run := column.title, column.run
-	if c := p.shortDate(i); c != nil {
+	if c := cmp.Or(p.shortDate(i), p.shortStamp(i)); c != nil {
 		return c
 	}
 	unit := t.Unit()
@@ -100,6 +101,20 @@ func (p clockReader) shortDate(i int) (best *candidate) {
 		}
 	}
 	return best
+}
+
+// shortStamp reads ten or twelve digits as a time with a short year, if that steps more evenly than they count.
+func (p clockReader) shortStamp(i int) *candidate {
+	column := p.columns[i]
+	format := map[int]string{10: "%y%m%d%H%M", 12: "%y%m%d%H%M%S"}[len(column.first())]
+	if format == "" || column.marks.Whole < p.rows || p.packed(column) {
+		return nil
+	}
+	c := p.try(&candidate{Clock: rules.Clock{Kind: sample.Calendar, Parts: []rules.Part{rules.PartOf(layout.Column{Format: format}, i, 0)}}})
+	if c.course.n < p.rows || !c.course.oneWay() || c.course.even <= column.run.even+1e-9 && !strings.Contains(strings.ToLower(column.name), "yymmdd") {
+		return nil
+	}
+	return c
 }
 
 // risesBySender reports whether the column rises once rows are parted by some

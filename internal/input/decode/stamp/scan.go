@@ -4,6 +4,9 @@ import "slices"
 
 // Parse reads b if it is exactly one stamp, or an interval, whose start it gives.
 func Parse(b []byte) (Stamp, bool) {
+	if len(b) > len("(2025-03-14)") && (b[0] == '(' && b[len(b)-1] == ')' || b[0] == '[' && b[len(b)-1] == ']') {
+		b = b[1 : len(b)-1]
+	}
 	s, n := Scan(b)
 	if n > 0 && n < len(b) && s.HasDate && s.HasTime {
 		c := cursor{text: b, at: n}

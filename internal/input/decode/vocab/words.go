@@ -65,7 +65,7 @@ const (
 	// PartWords name a part of a date or a time.
 	PartWords = " doy yday jday jd julian julianday day dayofyear hh hh24 mm mn mi m ss he uur hourending hourofday frac fraction sub subsec milli millisec micro nano "
 	// StepWords and RateWords name the time between rows, and its inverse.
-	StepWords = " deltax deltat dt increment xincrement xinc tinc sampleinterval samplinginterval sampleperiod samplingperiod timestep interval timeinterval " +
+	StepWords = " deltax deltat dt increment xincrement xinc tinc hresolution sampleinterval samplinginterval sampleperiod samplingperiod timestep interval timeinterval " +
 		"timeincrement sampletime samplingtime scaninterval loginterval logginginterval "
 	RateWords = " samplerate samplingrate samplingfrequency samplefrequency scanrate updaterate datarate outputrate lograte loggingrate fs "
 	// SenderWords name a column that says whose values a row holds.
