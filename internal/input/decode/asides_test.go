@@ -99,3 +99,12 @@ func TestAHeadingMayDeclareItsMarker(t *testing.T) {
 		}
 	}
 }
+
+func TestRowsAreNotLostToALayoutThatOnlyTheHeadingFits(t *testing.T) {
+	r := decodeFile(t, "<site>12</site><sensor>3</sensor>\n"+render("«iso»;«a»;«b»", 600, time.Second), Options{})
+	checkSignals(t, r, "col2", "col3", 600, 1)
+	r = decodeFile(t, strings.Repeat(`{"site":12,"serial":3,"note":"`+strings.Repeat("x", 4000)+"\"}\n", 3)+render("«iso»;«a»;«b»", 600, time.Second), Options{})
+	checkSignals(t, r, "col2", "col3", 600, 1)
+	r = decodeFile(t, strings.Repeat("<head version=\"1.0\">\n", 5)+render(`<r time="«iso»"><a>«a»</a><b>«b»</b></r>`, 600, time.Second), Options{})
+	checkSignals(t, r, "a", "b", 600, 1)
+}

@@ -4,6 +4,7 @@ import (
 	"archive/zip"
 	"bytes"
 	"fmt"
+	"maps"
 	"math"
 	"math/rand/v2"
 	"os"
@@ -68,11 +69,17 @@ func TestNamedEncodings(t *testing.T) {
 	f.check(t, decodeFile(t, encoded(t, "utf-16be", "\ufeff"+f.text(40)), Options{Encoding: "UTF-16"}), 40)
 }
 
-func TestOnlyAnUnlikelyNameAsksForTheEncoding(t *testing.T) {
-	for name, names := range scripts {
-		r := decodeFile(t, encoded(t, name, strings.Replace(names, "|", ",", 1)+"\n"+render("«a»,«b»", 40, 0)), Options{})
-		if right := r.names() == names; !strings.HasPrefix(name, "utf-16") && right == r.warns("--encoding") {
+func TestANameThatCouldBeInAnotherCodePageIsTold(t *testing.T) {
+	all := map[string]string{"windows-1250": "Külső|b", "windows-1254": "Sıcaklık|b", "iso-8859-15": "Größe °C|Débit m³/h"}
+	maps.Copy(all, scripts)
+	for name, names := range all {
+		input := encoded(t, name, strings.Replace(names, "|", ",", 1)+"\n"+render("«a»,«b»", 40, 0))
+		r := decodeFile(t, input, Options{})
+		if sure := name == "utf-8" || name == "iso-8859-15"; !strings.HasPrefix(name, "utf-16") && (sure == r.warns("--encoding") || sure && r.names() != names) {
 			t.Errorf("%s: %s", name, r.summary())
+		}
+		if r = decodeFile(t, input, Options{Encoding: name}); r.names() != names || r.warns("--encoding") {
+			t.Errorf("%s, named: %s", name, r.summary())
 		}
 	}
 }
@@ -111,7 +118,7 @@ func TestOldCheckpointKeepsItsEncoding(t *testing.T) {
 		d = restored(t, d, Options{})
 		r.err = d.Feed(&r.Batch, input[len(input)/2|1:], math.NaN())
 		r.finish(d)
-		if r.names() != names || r.Lines != 600 || r.Used != 600 || r.Skipped > 0 || len(r.Warnings) > 0 || len(r.Rows) < 290 {
+		if r.names() != names || r.Lines != 600 || r.Used != 600 || r.Skipped > 0 || len(r.Warnings) > 0 && name != "windows-1252" || len(r.Rows) < 290 {
 			t.Fatalf("%s: %s", name, r.summary())
 		}
 		if whole := decodeAll(text, Options{}); !slices.Equal(r.Values, whole.Values[len(whole.Values)-len(r.Values):]) {

@@ -193,11 +193,7 @@ func (d *chooser) decide(view detect.Sight) {
 		}
 	}
 	s.Trial = nil
-	for _, l := range lines[start:] {
-		if reason := d.read(l); reason != "" {
-			s.Ledger.reject(l, reason)
-		}
-	}
+	beyond = slices.Concat(d.readSample(lines[start:], view), beyond)
 	if fresh && !found.Given && view == detect.Glimpse && len(lines) < detect.SampleLines {
 		s.Trial = lines
 	}
@@ -207,6 +203,30 @@ func (d *chooser) decide(view detect.Sight) {
 	if beyond != nil && view != detect.Head {
 		d.decide(view)
 	}
+}
+
+// readSample reads the lines in which a layout was found. If it fits only the first few, as
+// when a heading has shown it, the others are returned to show their own.
+func (d *chooser) readSample(lines []scan.Line, view detect.Sight) (unread []scan.Line) {
+	var misfits []heldLine
+	giveUp := func() {
+		for _, h := range misfits {
+			d.state.Ledger.reject(h.Line, h.Reason)
+		}
+		misfits = nil
+	}
+	for _, l := range lines {
+		if reason := d.read(l); reason != "" {
+			misfits = append(misfits, heldLine{l, reason})
+		} else {
+			giveUp()
+		}
+	}
+	if n := len(misfits); view != detect.Glimpse && n < len(lines) && n*2 > max(len(lines), detect.SampleLines/2) {
+		return lines[len(lines)-n:]
+	}
+	giveUp()
+	return nil
 }
 
 // adopt puts a layout in force, or else the known one that it repeats.

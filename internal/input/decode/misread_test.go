@@ -153,6 +153,11 @@ func TestLayoutsThatAreEasyToMisread(t *testing.T) {
 		{"numbers for names", "|0|1|2|3|\n" + rows("|7|8|«a»|«b»|"), "0|1|2|3", 0, ""},
 		{"units on the third line", "TIME,a,b\n,STPD,BTPS\nmin,L/min,L/min\n" + rows("«i»,«a»,«b»"), "a|b", 60, "STPD"},
 		{"a time in brackets", "n\tTime\ta\tb\n" + rows("x\t(«2006-01-02 15:04:05.000»)\t«a»\t«b»"), "a|b", 1, ""},
+		{"a padded level", rows("«i».0104 [INFO ] a: «a» mV, b: «b» mV (src/main.rs:58)"), "a|b", 1, ""},
+		{"a stamp in brackets above its line", rows("[«2006-01-02 15:04:05»]\na:«a» b:«b»"), "a|b", 1, ""},
+		{"words between bars", "time|a|b|state\n" + rows("«02/01/2006 15:04:05»|«a»|«b»|checked at level 2"), "a|b", 1, ""},
+		{"NumPy's numbers after labels", rows("a=np.float64(«a»)  b=np.float32(«b»)"), "a|b", 0, ""},
+		{"NumPy's numbers in a list", rows("[np.float64(«a»), np.float64(«b»)]"), "col1|col2", 0, ""},
 		{"tagged tables", "P,time,a\nQ,time,b\n" + rows("P,«unix»,«a»\nQ,«unix»,«b»"), "P/a|Q/b", 1, ""},
 	} {
 		t.Run(c.name, func(t *testing.T) {

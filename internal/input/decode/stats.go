@@ -156,7 +156,7 @@ func (d *Decoder) Stats() Stats {
 	if r := d.state.reader; r != nil && r.Table != nil && !r.Given && !d.live() && r.Plan.Clock.Parts == nil && r.Plan.Senders == nil && d.state.Captions.Block == "" && r.Notes == nil {
 		g.warn(g.Seams.Doubt(d.state.Lines.Count)...)
 	}
-	if page := d.state.Encoding.Charset; page == "" || page == "windows-1252" && d.options.Encoding == "" {
+	if page := d.state.Encoding.Charset; (page == "" || page == "windows-1252") && d.options.Encoding == "" {
 		g.warn(scan.DoubtEncoding(d.state.names())...)
 	}
 	s := Stats{Lines: d.state.Lines.Count + g.Shared, Used: g.Used, Skipped: g.Skipped, Waiting: waiting, Skips: g.Skips, Warnings: g.Warnings}

@@ -25,11 +25,13 @@ func (e tableFinder) bestDialect() (best syntax.Dialect, score int) {
 			}
 		}
 	}
-	// Tabs that part a header and its rows alike are meant, though spaces part more.
-	if tabs := (syntax.Dialect{Delimiter: '\t'}); best.Delimiter == ' ' && !e.Options.Forced() && e.scoreDialect(tabs)*2 > score {
-		for from := range min(len(e.Lines)/4, 64) {
-			if headed(tabs, e.Lines[from:]) {
-				return tabs, score
+	// A mark that parts a header and its rows alike is meant, though spaces part more.
+	for _, mark := range []byte("\t|;") {
+		if d := (syntax.Dialect{Delimiter: mark}); best.Delimiter == ' ' && !e.Options.Forced() && e.scoreDialect(d)*2 > score {
+			for from := range min(len(e.Lines)/4, 64) {
+				if headed(d, e.Lines[from:]) {
+					return d, score
+				}
 			}
 		}
 	}

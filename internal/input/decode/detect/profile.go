@@ -12,13 +12,16 @@ import (
 	"github.com/lagtop/lagtop/internal/input/decode/syntax"
 )
 
-// findProfile looks for a maker's mark in the first lines.
+// findProfile looks for a maker's mark in the first lines, or in the middle if each record bears it.
 func (e *Evidence) findProfile() *profiles.Profile {
 	const markLines = 4
 	for _, l := range e.Lines[:min(len(e.Lines), markLines)] {
 		if p := profiles.Find(scan.Clip(l.Text, scan.KeptBytes)); p != nil && (!e.Options.Forced() || e.Options.Format == p.Syntax) {
 			return p
 		}
+	}
+	if p := profiles.Find(scan.Clip(e.Lines[len(e.Lines)/2].Text, scan.KeptBytes)); p != nil && p.Habits.Captures != nil && !e.Options.Forced() {
+		return p
 	}
 	return nil
 }
@@ -29,6 +32,10 @@ func (e *Evidence) detectAs(profile *profiles.Profile) (*Finding, error) {
 	narrowed.Options, narrowed.profile, o.Format = &o, profile, profile.Syntax
 	if o.DateOrder = cmp.Or(o.DateOrder, profile.Clock.DateOrder); profile.Syntax != layout.Table {
 		habits := profile.Habits
+		marked := slices.DeleteFunc(slices.Clone(e.Lines), func(l scan.Line) bool { return !profile.Match.Match(scan.Clip(l.Text, scan.KeptBytes)) })
+		if habits.Captures != nil && len(marked)*8 < len(e.Lines) { // each record would bear the mark, so only a heading does
+			return e.thinned().weigh()
+		}
 		for _, l := range slices.Concat(e.Lines, e.Later) {
 			if profile.Declares == nil {
 				break

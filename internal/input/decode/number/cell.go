@@ -90,6 +90,10 @@ func readDressed(b []byte, style Style) (value float64, unit []byte, ok bool) {
 		whole, err := strconv.ParseUint(string(b[2:]), 16, 32)
 		return float64(whole), nil, err == nil
 	}
+	if open := bytes.IndexByte(b, '('); open > 0 && bytes.HasPrefix(b, []byte("np.")) && b[len(b)-1] == ')' { // as NumPy prints a number
+		value, ok = Parse(b[open+1 : len(b)-1])
+		return value, nil, ok
+	}
 	var bare, plain [72]byte
 	digits, rest := undress(bare[:0], b)
 	if digits, ok = ungroup(plain[:0], digits, style); !ok {

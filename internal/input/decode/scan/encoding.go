@@ -10,7 +10,6 @@ import (
 
 	"golang.org/x/net/html/charset"
 	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/ianaindex"
 	"golang.org/x/text/transform"
@@ -115,23 +114,15 @@ func (t *Transcoder) Confirm(row bool) {
 	t.guess = ""
 }
 
-// foreign finds what Windows-1252 makes of Turkish and Central European letters.
-var foreign = regexp.MustCompile(`[ýÝþÞðÐ]|[³¹£¥¿¯¾]\pL{2}|\pL[¹£¥¿¯¾]`)
-
-// DoubtEncoding warns of a name that Windows-1252 has turned into mostly accents and signs, or into unlikely ones.
+// DoubtEncoding warns of a name that was read as Windows-1252, unless its letters beyond ASCII are few
+// and of those that the Latin code pages share. Signs such as ° and ³ are no letters, unless one follows.
 func DoubtEncoding(names []string) []string {
 	for _, name := range names {
-		ascii, odd := 0, 0
-		for _, r := range name {
-			if r < 0x80 {
-				ascii++
-			} else if _, western := charmap.Windows1252.EncodeRune(r); western {
-				odd++
-			}
-		}
-		if odd >= 3 && odd >= ascii || foreign.MatchString(name) {
-			return []string{fmt.Sprintf("the text is not UTF-8, and was read as Windows-1252; if the name %q is wrong, give --encoding, such as windows-1251 or shift_jis", name)}
+		if unshared.MatchString(name) {
+			return []string{fmt.Sprintf("the text is not UTF-8, and was read as Windows-1252; if the name %q is wrong, give --encoding, such as windows-1250, windows-1251 or shift_jis", name)}
 		}
 	}
 	return nil
 }
+
+var unshared = regexp.MustCompile(`[àãåæèêìïðñòõøùûýþÿÀÃÅÆÈÊÌÏÐÑÒÕØÙÛÝÞœŒŸ]|[³¹£¥¿¯¾¼]\pL|\pL[¹£¥¿¯¾]|[^\x00-\x7f]{3}`)

@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/lagtop/lagtop/internal/input/decode/scan"
+	"github.com/lagtop/lagtop/internal/input/decode/vocab"
 )
 
 // MaxLabel is the longest run of text that is taken for a label.
@@ -132,6 +133,9 @@ func lastLabel(text []byte) []byte {
 	if text = text[start:]; scan.HasPrefix(text, "/") {
 		_, text = scan.CutWord(text)
 	}
+	if at := bytes.LastIndex(text, []byte("] ")); at > 0 && scan.IsDigit(text[0]) { // a count or a time, and a tag
+		text = text[at+1:]
+	}
 	for text = scan.TrimLeft(text); scan.HasPrefix(text, "(") || scan.HasPrefix(text, "["); { // what is in brackets before a name is no part of it
 		end := bytes.IndexAny(text, ")]")
 		if end < 0 || !scan.HasPrefix(text[end+1:], " ") {
@@ -144,6 +148,9 @@ func lastLabel(text []byte) []byte {
 	}
 	if n := len(text); n > 0 && text[n-1] < '0' {
 		text = bytes.TrimRight(text, `"'. `)
+	}
+	if dot := bytes.LastIndexByte(text, '.'); dot > 0 && len(text)-dot <= 4 && vocab.Among(string(text[dot+1:]), " rs cpp cc py go ino js ") { // a place in a program's source
+		return nil
 	}
 	if !letters || len(text) > MaxLabel || len(text) > 10 && scan.IsDigit(text[0]) && text[4] == '-' && text[7] == '-' {
 		return nil

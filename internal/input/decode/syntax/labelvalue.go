@@ -15,6 +15,9 @@ func (p *Parser) cutValue(text []byte) (value, rest []byte) {
 	if len(text) == 0 {
 		return nil, nil
 	}
+	if open := bytes.IndexByte(text[:min(len(text), len("np.float64("))], '('); open > 0 && scan.HasPrefix(text, "np.") { // as NumPy prints a number
+		text = text[open:]
+	}
 	if len(text) > 1 && (text[0] == '(' || text[0] == '[') {
 		text = scan.TrimLeft(text[1:])
 	}

@@ -56,7 +56,7 @@ func (p *Lead) cutStamp(text []byte) ([]byte, bool) {
 	if n == 0 && scan.IsDigit(text[0]) { // Unix time, as from ts %.s
 		if value, size := number.Scan(text, '.'); size >= 10 && stamp.EpochUnit(value) > 0 {
 			n = size
-		} else if rest := scan.TrimLeft(text[size:]); size > 3 && len(rest) < len(text)-size && beginsMessage(rest) {
+		} else if rest := scan.TrimLeft(text[size:]); size > 3 && len(rest) > 0 && len(rest) < len(text)-size && !scan.IsDigit(rest[0]) && beginsMessage(rest) {
 			p.Stamp, p.Title = text[:size], map[bool]string{true: "time (s)", false: "time"}[IsFraction(text[:size])]
 			return rest, true
 		}
@@ -71,11 +71,11 @@ func (p *Lead) cutStamp(text []byte) ([]byte, bool) {
 
 // beginsMessage reports whether a log's level comes first, or second after a tag, and more follows.
 func beginsMessage(text []byte) bool {
-	word, rest := scan.CutWord(text)
-	if scan.HasPrefix(word, "[") && !isLevel(bytes.Trim(word, "[]:")) {
-		word, rest = scan.CutWord(rest)
+	words := bytes.FieldsFunc(scan.Clip(text, 64), func(r rune) bool { return r == ' ' || r == '[' || r == ']' || r == ':' })
+	if text[0] == '[' && len(words) > 0 && !isLevel(words[0]) {
+		words = words[1:]
 	}
-	return len(rest) > 0 && scan.IsLetter(rest[0]) && isLevel(bytes.Trim(word, "[]:"))
+	return len(words) > 1 && isLevel(words[0]) && scan.IsLetter(words[1][0])
 }
 
 // CutFirstCell removes a time that is the first cell of a line whose others are
@@ -136,7 +136,10 @@ func (p *Lead) cutBracket(text []byte) ([]byte, bool) {
 		return nil, false
 	}
 	inner, rest := scan.Trim(text[1:end]), text[end+1:]
-	if len(scan.Trim(rest)) == 0 || rest[0] == ',' || text[0] == '<' && bytes.Contains(rest, []byte("</")) {
+	if len(scan.Trim(rest)) == 0 && IsStamp(inner) {
+		p.Stamp, p.Title = inner, "time"
+		return rest, true
+	} else if len(scan.Trim(rest)) == 0 || rest[0] == ',' || text[0] == '<' && bytes.Contains(rest, []byte("</")) {
 		return nil, false
 	}
 	value, digits := number.Scan(inner, '.')
