@@ -72,6 +72,7 @@ func TestOnlyTheRowsAreSamples(t *testing.T) {
 		"settings below the names":       {"Name\ttime (s)\ta\tb\nRate\t1\t10\t10\nUnits\tsec\tV\tV\nRange\t0\t5\t5\n" + rows("«n»\t«s»\t«a»\t«b»"), "a|b"},
 		"a count of the rows below them": {"READ_TIME a b\n" + rows("«2006-01-02 15:04:05» «a» «b»") + "300 rows selected.\n", "a|b"},
 		"ticks in a unit":                {rows(`{"a":«a»,"b":«b»,"ticks_ms":«ms»}`), "a|b"},
+		"a size for each column":         {"time a b\ntimestamp degc bar\n8 4 4\n" + rows("«unix».5 «a» «b»"), "a|b"},
 		"a table of averages":            {rows("«15:04:05» CPU user\n«15:04:05» 0 «a»\n«15:04:05» 1 «b»") + "Average: CPU user\n" + strings.Repeat("Average: 0 25.5\n", 12), "0/user|1/user"},
 		"a status among the topics":      {"\n" + strings.Replace(rows("«iso» a «a»\n«iso» b «b»"), "\n2025-03-14T10:15:01Z", "\n2025-03-14T10:15:00Z status online\n2025-03-14T10:15:01Z", 1), "a|b"},
 		"an index beside its rows":       {`{"columns":["a","b"],"index":[` + commas(rows("«unixms»")) + `],"data":[` + commas(rows("[«a»,«b»]")) + "]}", "a|b"},

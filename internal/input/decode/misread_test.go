@@ -158,6 +158,7 @@ func TestLayoutsThatAreEasyToMisread(t *testing.T) {
 		{"words between bars", "time|a|b|state\n" + rows("«02/01/2006 15:04:05»|«a»|«b»|checked at level 2"), "a|b", 1, ""},
 		{"NumPy's numbers after labels", rows("a=np.float64(«a»)  b=np.float32(«b»)"), "a|b", 0, ""},
 		{"NumPy's numbers in a list", rows("[np.float64(«a»), np.float64(«b»)]"), "col1|col2", 0, ""},
+		{"days before the hours", "Total Time,a,b\n" + every(time.Hour, "«002:15:04:05.000»,«a»,«b»"), "a|b", 3600, ""},
 		{"tagged tables", "P,time,a\nQ,time,b\n" + rows("P,«unix»,«a»\nQ,«unix»,«b»"), "P/a|Q/b", 1, ""},
 	} {
 		t.Run(c.name, func(t *testing.T) {

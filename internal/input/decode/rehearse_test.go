@@ -77,7 +77,7 @@ func TestWhatALayoutLeavesUnexplainedIsTold(t *testing.T) {
 		"two series under two keys":        {"time,source,a\n" + rows("«unix».0,p,{x}\n«unix».5,q,{y}"), ""},
 		"points or thousands":              {"a;b\n" + strings.Repeat("1.250;980\n2.125;1.004\n", 20), "parts thousands"},
 		"notes under a name":               {"Name,Doe,t,a\n" + strings.Replace(rows(",,«s»,{x}"), ",,", "Age,31,", 3), `under ["Doe"]`},
-		"a time within a label":            {rows("D «002:15:04:05» CONC : AVG a= {x}"), "not read as a clock"},
+		"a time within a label":            {rows("D «002/15/04/05» CONC : AVG a= {x}"), "not read as a clock"},
 		"rows behind a sign":               {"Rate\tCel\n1\t20\n" + rows("#GD\t{x}\t{y}"), "taken for comments"},
 		"a month to a column":              {"year,Jan,Feb,Mar,Apr,May,Jun,Jul\n" + rows("1«n»,{x},{y},1,2,3,4,5"), "named as months"},
 		"a last row with no time":          {"time,a\n" + rows("«iso»,{x}") + ",0.5\n", "have no time"},
@@ -94,6 +94,8 @@ func TestWhatALayoutLeavesUnexplainedIsTold(t *testing.T) {
 		"names in a list of their own":     {`{"which":["left","right"],"data":[` + commas(rows("[«unix»,{x},{y}]")) + "]}", `such as "left"`},
 		"a packed day and time":            {"time (s),a\n" + wander("«0021504»,{x}", 5*time.Minute), "run together"},
 		"a count of days":                  {"time,a,PassedDate\n" + wander("«iso»,{x},«2»", 3*time.Minute), "part of a date"},
+		"a day among other words":          {"time,a,Day rel\n" + wander("«iso»,{x},«2»", 3*time.Minute), "part of a date"},
+		"a day, an hour and a minute":      {"time,a\n" + wander("«002:15:04»,{x}", 7*time.Minute), "begin with a day"},
 		"shifted names":                    {"kind,tag,time,a\n" + rows("gps,«iso»,{x},{y}"), "shifted"},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -34,10 +34,11 @@ func (a clockChecks) counters() string {
 func (c *series) counts(wanted, first, table bool) string {
 	steps := c.steps(c.values, 1)
 	rises, falls := share(steps, positive), share(steps, negative)
-	named := c.title.Bare().Is(" year month day doy yday dayofyear hour minute week subframe ") && c.whole() || c.title.EndsIn(vocab.DateWords)
+	const parts = " year month day doy yday dayofyear weekday hour minute week subframe "
+	named := (c.title.Bare().Is(parts) || c.title.Has(parts) && !c.title.Has(" per ") && min(rises, falls) <= 0.1*(rises+falls)) && c.whole() || c.title.EndsIn(vocab.DateWords)
 	timely := c.title.Has(vocab.TimeWords) && !c.title.Is(" ts tempo ")
 	switch {
-	case named && (wanted || slices.Min(c.values) < slices.Max(c.values)):
+	case named && (wanted && c.title.Bare().Is(parts) || slices.Min(c.values) < slices.Max(c.values)):
 		return "is named as a part of a date"
 	case len(c.title) == 1 && c.title.Unit() > 0 && c.title.Unit() <= 1 && len(c.name) > 1 && c.name != "us" && c.whole() && slices.Min(c.values) < slices.Max(c.values): // "us" is a processor's user time
 		return "is named as a unit of time"

@@ -117,7 +117,7 @@ func (a seriesChecks) wrapped() string {
 			}
 			// In one series, the next sample is nearer than one a row away, or than the next but one.
 			across := c.distance(last, 1)
-			smooth := a.Layout.Header == nil && across*1.25 < c.distance(a.channels[to-2], 1) && math.Abs(across/last.distance(a.channels[to-2], 0)-1) < 0.2
+			smooth := a.Layout.Header == nil && across < c.spread() && across < last.spread() && across*1.25 < c.distance(a.channels[to-2], 1) && math.Abs(across/last.distance(a.channels[to-2], 0)-1) < 0.2
 			if across > 0 && (smooth || across*1.45 < min(c.travel(1), last.travel(1))) {
 				return fmt.Sprintf("%s carries on from %s in the row before; if the channels between them are one series, it needs a row for each sample, or flow with --layout", quote(c.name), quote(last.name))
 			}

@@ -12,6 +12,7 @@ import (
 	"github.com/lagtop/lagtop/internal/input/decode/number"
 	"github.com/lagtop/lagtop/internal/input/decode/rules"
 	"github.com/lagtop/lagtop/internal/input/decode/scan"
+	"github.com/lagtop/lagtop/internal/input/decode/stamp"
 	"github.com/lagtop/lagtop/internal/input/decode/syntax"
 	"github.com/lagtop/lagtop/internal/input/decode/vocab"
 )
@@ -38,22 +39,30 @@ func (t *draft) rivalHeader(above []byte, lower [][]byte, s shape) (names [][]by
 	return names, timed(names) && !timed(lower) && t.Delimiter != ' ' && penalty == 0 || slices.ContainsFunc(lower, looksLikeUnit)
 }
 
-// describesColumns reports whether a first row gives a count or a number for each column: it has
-// whole numbers alone, and lacks the first cell or counts 1, 2, 3, while the rows below do neither.
+// describesColumns reports whether a first row gives a count, a size or a number for each column. It has whole
+// numbers alone, and counts 1, 2, 3, or has no part in the even rise of the first column below it.
 func (t *draft) describesColumns(row [][]byte, below []scan.Line) bool {
-	odd := func(cells [][]byte) bool {
-		counts := len(cells) > 2
+	if len(below) < SampleLines/4 || len(row) < 2 || slices.ContainsFunc(row, func(cell []byte) bool { return bytes.ContainsAny(cell, ".,") }) {
+		return false
+	}
+	counts := func(cells [][]byte) bool {
 		for i, cell := range cells[:syntax.FilledWidth(cells)] {
-			if counts = counts && string(cell) == strconv.Itoa(i+1); bytes.ContainsAny(cell, ".,") {
+			if string(cell) != strconv.Itoa(i+1) {
 				return false
 			}
 		}
-		return counts || len(cells) > 1 && len(cells[0]) == 0
+		return syntax.FilledWidth(cells) > 2
 	}
-	return len(below) >= SampleLines/4 && len(row) > 1 && odd(row) && (len(row[0]) > 0 || t.rising[0]) && !slices.ContainsFunc(below[:SampleLines/4], func(l scan.Line) bool {
+	var firsts []float64
+	for _, l := range below[:SampleLines/4] {
 		cells, _ := t.Split(nil, l.Text)
-		return odd(cells) || len(cells) > 0 && len(cells[0]) == 0
-	})
+		if counts(cells) || len(cells) == 0 || len(cells[0]) == 0 {
+			return false
+		}
+		firsts = append(firsts, number.Read(cells[0], number.Either).Value)
+	}
+	run, own := CourseOf(firsts), number.Read(row[0], number.Either).Value
+	return counts(row) || run.rising() && (len(row[0]) == 0 || stamp.EpochUnit(run.low) > 0 && own < 1e4)
 }
 
 func namesClock(cell []byte) bool {

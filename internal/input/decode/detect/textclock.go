@@ -70,6 +70,8 @@ func (p clockReader) textClock(i int) *candidate {
 	}
 	if p.try(c); short == column.stamps && p.options.TimeUnit == "" {
 		c.doubt = twoPartDoubt(c, column.first())
+	} else if first := column.first(); len(first) == len("073:10:15") && first[3] == ':' && c.times[0] >= 3600 {
+		c.doubt = fmt.Sprintf("times such as %q are read as hours, minutes and seconds; if they begin with a day, give their format with --layout", first)
 	}
 	return c
 }

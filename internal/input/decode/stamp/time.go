@@ -38,9 +38,14 @@ func spellsTime(b []byte) bool {
 	return b[1] == ':' || b[2] == ':' || b[len(b)-1] == 'M' && len(b) <= len("12 AM") || len(b) >= 7 && b[1] == '.' || len(b) >= 8 && b[2]-'0' > 9
 }
 
-// days reads the "2 days " or "1 day, " that begins a long duration.
+// days reads the "2 days ", "1 day, " or "031:" that begins a long duration.
 func (c *cursor) days() int32 {
 	days, width := c.digits(5)
+	// After fewer than three digits, the last of four parts could be frames.
+	if rest := c.text[c.at:]; width == 3 && len(rest) >= 9 && rest[0] == ':' && rest[3] == ':' && rest[6] == ':' && (len(rest) == 9 || rest[9] == '.') {
+		c.at++
+		return days
+	}
 	if width == 0 || !c.takeText(" day") {
 		c.at = 0
 		return 0
