@@ -133,7 +133,7 @@ func lastLabel(text []byte) []byte {
 	if text = text[start:]; scan.HasPrefix(text, "/") {
 		_, text = scan.CutWord(text)
 	}
-	if at := bytes.LastIndex(text, []byte("] ")); at > 0 && scan.IsDigit(text[0]) { // a count or a time, and a tag
+	if at := bytes.LastIndex(text, []byte("] ")); at > 0 && !scan.IsLetter(scan.TrimLeft(text)[0]) { // a count or a time, and a tag
 		text = text[at+1:]
 	}
 	for text = scan.TrimLeft(text); scan.HasPrefix(text, "(") || scan.HasPrefix(text, "["); { // what is in brackets before a name is no part of it
