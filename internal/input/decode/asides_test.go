@@ -109,3 +109,10 @@ func TestRowsAreNotLostToALayoutThatOnlyTheHeadingFits(t *testing.T) {
 	r = decodeFile(t, strings.Repeat("<head version=\"1.0\">\n", 5)+render(`<r time="«iso»"><a>«a»</a><b>«b»</b></r>`, 600, time.Second), Options{})
 	checkSignals(t, r, "a", "b", 600, 1)
 }
+
+func TestReadingsBesideABatchAreKept(t *testing.T) {
+	r := decodeFile(t, render(`{"time":«unix»,"a":«a»,"b":«b»,"gateways":[{"name":"roof","rssi":-90}]}`, 300, time.Second), Options{})
+	if checkSignals(t, r, "a", "b", 300, 1); r.count("rssi") != 300 {
+		t.Error(r.summary())
+	}
+}

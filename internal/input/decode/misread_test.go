@@ -160,6 +160,8 @@ func TestLayoutsThatAreEasyToMisread(t *testing.T) {
 		{"NumPy's numbers in a list", rows("[np.float64(«a»), np.float64(«b»)]"), "col1|col2", 0, ""},
 		{"days before the hours", "Total Time,a,b\n" + every(time.Hour, "«002:15:04:05.000»,«a»,«b»"), "a|b", 3600, ""},
 		{"a count in brackets before a label", rows("«15:04:05» -> #[«n»][12] a:«a» b:«b»"), "a|b", 1, ""},
+		{"a name over two columns", "time,P,\n,inlet,outlet\n" + rows("«iso»,«a»,«b»"), "P inlet|P outlet", 1, ""},
+		{"a time before each object", rows("CreateTime:«unixms» " + `{"a":«a»,"b":«b»}`), "a|b", 0, "not read as a clock"},
 		{"tagged tables", "P,time,a\nQ,time,b\n" + rows("P,«unix»,«a»\nQ,«unix»,«b»"), "P/a|Q/b", 1, ""},
 	} {
 		t.Run(c.name, func(t *testing.T) {

@@ -7,7 +7,6 @@ import (
 
 	"github.com/lagtop/lagtop/internal/input/decode/audit"
 	"github.com/lagtop/lagtop/internal/input/decode/detect"
-	"github.com/lagtop/lagtop/internal/input/decode/layout"
 	"github.com/lagtop/lagtop/internal/input/decode/rules"
 	"github.com/lagtop/lagtop/internal/input/decode/scan"
 	"github.com/lagtop/lagtop/internal/input/decode/syntax"
@@ -90,7 +89,7 @@ func (r *rehearsal) noteFields() {
 		}
 		return bytes.Clone(text)
 	}
-	cells := []audit.Cell{{Text: keep(p.Lead.Stamp), Role: rules.Roles[roles[syntax.StampColumn]]}, {Text: keep(p.Lead.Tag), Role: layout.Key}}
+	cells := []audit.Cell{{Text: keep(p.Lead.Stamp), Role: rules.Roles[roles[syntax.StampColumn]]}, {Text: keep(p.Lead.Tag), Role: rules.Roles[roles[syntax.TagColumn]]}}
 	for _, f := range p.Fields {
 		role, _ := r.state.reader.RoleOf(f.Name)
 		cells = append(cells, audit.Cell{Name: r.state.reader.Intern(f.Name), Text: keep(f.Text), Role: rules.Roles[role]})

@@ -90,12 +90,15 @@ func TestWhatALayoutLeavesUnexplainedIsTold(t *testing.T) {
 		"a sentence over numbers":          {"Ready\nNow reading\n" + rows("{x} {y}"), "only be a sentence"},
 		"states, newest first":             {"time (s),a,charging\n" + strings.Replace(rows("-«n»,{x},bulk"), "bulk", "float", 300), ""},
 		"a flag that would multiply":       {"time,a\n" + strings.Replace(rows("«iso»,{x}M"), "M\n", "\n", 595), "in thousands or millions"},
-		"multipliers":                      {"a\n" + halves("9«a»", "1.«05»k"), ""},
+		"multipliers":                      {"a\n" + halves("9«a»", "1.0«n»k"), ""},
 		"names in a list of their own":     {`{"which":["left","right"],"data":[` + commas(rows("[«unix»,{x},{y}]")) + "]}", `such as "left"`},
 		"a packed day and time":            {"time (s),a\n" + wander("«0021504»,{x}", 5*time.Minute), "run together"},
 		"a count of days":                  {"time,a,PassedDate\n" + wander("«iso»,{x},«2»", 3*time.Minute), "part of a date"},
 		"a day among other words":          {"time,a,Day rel\n" + wander("«iso»,{x},«2»", 3*time.Minute), "part of a date"},
 		"a day, an hour and a minute":      {"time,a\n" + wander("«002:15:04»,{x}", 7*time.Minute), "begin with a day"},
+		"a header above a list":            {"/*\nSN=12\n*/\nDate;Tg;Ta\n;°C;°C\n" + rows("Date=«2006/01/02 15:04:05»;{x};{y}"), "named nothing"},
+		"a column with no name":            {"Rig one\ntime,a,b,c,\n" + rows("«iso»,{x},{y},1,{x}"), "named nothing"},
+		"a zero for no reading":            {"a,b\n" + render(strings.Repeat("10«a»,1\n", 19)+"0,1", 20, 0), "--missing=0"},
 		"shifted names":                    {"kind,tag,time,a\n" + rows("gps,«iso»,{x},{y}"), "shifted"},
 	} {
 		t.Run(name, func(t *testing.T) {

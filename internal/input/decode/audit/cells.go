@@ -7,7 +7,6 @@ import (
 	"math"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/lagtop/lagtop/internal/input/codes"
@@ -113,18 +112,16 @@ func (a textChecks) splitNumbers() string {
 	return ""
 }
 
-// marker matches the numbers that makers choose for no reading.
-var marker = regexp.MustCompile(`^-?(99\d+|1{4,}|2{4,}|5{4,}|6{4,}|7{3,}|8{3,}|10{5,})(\.\d+)?$`)
-
-// farMarkers tells of such a number that recurs, far beyond all of a channel's other values.
+// farMarkers tells of one number that recurs now and then, far beyond all of a channel's other values.
 func (a textChecks) farMarkers() string {
 	for _, c := range a.channels {
 		for _, end := range [...]float64{slices.Min(c.values), slices.Max(c.values)} {
-			if !marker.MatchString(strconv.FormatFloat(end, 'f', -1, 64)) {
+			rest := slices.DeleteFunc(slices.Clone(c.values), func(v float64) bool { return v == end })
+			// A reading may well rest at 0 for long.
+			if len(rest)+1 >= len(c.values) || end == 0 && len(rest)*10 < len(c.values)*9 || slices.Contains(a.Missing, end) || codes.Known(end) {
 				continue
 			}
-			rest := slices.DeleteFunc(slices.Clone(c.values), func(v float64) bool { return v == end })
-			if len(distinct(rest)) >= least/2 && len(rest)+1 < len(c.values) && math.Abs(end-median(rest)) > 5*(slices.Max(rest)-slices.Min(rest)) && !slices.Contains(a.Missing, end) && !codes.Known(end) {
+			if len(distinct(rest)) >= least/2 && math.Abs(end-median(rest)) > 5*(slices.Max(rest)-slices.Min(rest)) {
 				return fmt.Sprintf("%v recurs far from the other values of %s, and is read as a reading; if it means none, give --missing=%[1]v", end, quote(c.name))
 			}
 		}

@@ -25,13 +25,14 @@ func list(names []string) string { return fmt.Sprintf("%.24q", names[:min(len(na
 // lostNames tells of words in the heading that named nothing, while the channels have no names to speak of.
 func (a nameChecks) lostNames() string {
 	var poor []string
-	units := a.headerIsUnits() && !a.namesClock()
+	units, unnamed := a.headerIsUnits() && !a.namesClock(), false // some channel is known only by its place
 	for _, c := range a.Layout.Columns {
-		if c.Role == layout.Channel && (len(c.Name) > 1 && vocab.NamesNothing(c.Name, a.Layout.Header) || strings.HasSuffix(c.Name, " (2)") || units && slices.Contains(a.Layout.Header, c.Name)) {
+		placed := a.Layout.Syntax == "labelled" && strings.HasSuffix(c.Name, ".1") || a.Layout.Header != nil && strings.HasPrefix(c.Name, "col") && !slices.Contains(a.Layout.Header, c.Name)
+		if unnamed = unnamed || c.Role == layout.Channel && placed; c.Role == layout.Channel && (placed || len(c.Name) > 1 && vocab.NamesNothing(c.Name, a.Layout.Header) || strings.HasSuffix(c.Name, " (2)") || units && slices.Contains(a.Layout.Header, c.Name)) {
 			poor = append(poor, c.Name)
 		}
 	}
-	if a.Named || a.Layout.Separator == "" || len(poor)*2 < a.Layout.Count(layout.Channel) || len(poor) == 0 || a.Layout.Naming == layout.ByKey || a.Layout.Notes != nil {
+	if a.Named || !unnamed && (a.Layout.Separator == "" || len(poor)*2 < a.Layout.Count(layout.Channel)) || len(poor) == 0 || a.Layout.Naming == layout.ByKey || a.Layout.Notes != nil {
 		return ""
 	}
 	var spare []scan.Line
@@ -45,7 +46,7 @@ func (a nameChecks) lostNames() string {
 	if words < 2 || words < len(poor) && !bytes.Contains(spare[len(spare)-1].Text, []byte(a.Layout.Separator)) || len(poor) == 1 && vocab.TitleOf(poor[0]).Is(vocab.ValueWords) && a.Layout.Header != nil {
 		return ""
 	}
-	return fmt.Sprintf("the channels have names such as %s, and the heading that begins at line %d (%s) named nothing; if their names are there, give --names",
+	return fmt.Sprintf("the channels have names such as %s, and the heading that begins at line %d (%s) named nothing; if their names are there, give --names for a table, or else --rename",
 		quote(poor[0]), spare[0].Number, quote(spare[0].Text))
 }
 

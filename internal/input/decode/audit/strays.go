@@ -74,7 +74,7 @@ func (a rowChecks) strayNumbers() string {
 	}
 	var stray []string
 	for channel, n := range counts {
-		if n > 0 && n < least && n*20 < slices.Max(counts) && a.Layout.Syntax != syntax.TablesFormat {
+		if n > 0 && n < least && n*20 < max(slices.Max(counts), len(a.Records)/8) && a.Layout.Syntax != syntax.TablesFormat {
 			stray = append(stray, a.Channels[channel])
 		}
 	}

@@ -79,6 +79,7 @@ func (t *draft) findHeading(lines []scan.Line, body int, s shape) heading {
 			h.units, most = texts(units), n
 		}
 	}
+	joinTiers(h.names, h.units, s)
 	if best > 0 {
 		groups, _ := t.Split(nil, lines[best-1].Text)
 		qualify(h.names, texts(groups))

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/lagtop/lagtop/internal/input/decode/number"
 	"github.com/lagtop/lagtop/internal/input/decode/rules"
 	"github.com/lagtop/lagtop/internal/input/decode/scan"
 	"github.com/lagtop/lagtop/internal/input/decode/syntax"
@@ -40,6 +41,24 @@ func qualify(names, groups []string) {
 		if (count[name] > 1 || twoLines || vocab.Among(strings.ToLower(name), " avg mean max min sum last std ")) && name != "" && group != "" {
 			names[i] = group + " " + name
 		}
+	}
+}
+
+// joinTiers completes a header whose cells span several columns, and so leave some without
+// a name, from the words below it. Units would name nothing.
+func joinTiers(names, below []string, s shape) {
+	own := func(i int) bool {
+		return i < min(len(below), len(names), len(s)) && s[i] == syntax.NumberClass && syntax.IsText([]byte(below[i])) && !looksLikeUnit([]byte(below[i])) && !number.IsUnit([]byte(below[i]))
+	}
+	for i := 0; i < len(names); i++ {
+		group, end := names[i], i+1
+		for own(end) && names[end] == "" {
+			end++
+		}
+		for spans := end > i+1 && group != "" && own(i); spans && i < end; i++ {
+			names[i] = group + " " + below[i]
+		}
+		i = end - 1
 	}
 }
 

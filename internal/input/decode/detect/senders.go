@@ -47,6 +47,9 @@ func (p senderFinder) findSenders(out *rules.Plan, times []float64) {
 			}
 			r := recurrenceOf(c, keys, times, len(p.arrivals))
 			r.jumps = !anyNumber && !tag && p.jumpsWith(c, keys, values, 2)
+			if tag && r.rows >= 64 && r.distinct*2 > r.rows && r.clashes == 0 && len(values) > 1 { // it has a count or a time in it
+				continue
+			}
 			if !tag && !anyNumber && (r.marksSpells(c, times) && !lone || !p.partsRows(c, r, named, lone, len(values) > 0 && i < values[0])) {
 				continue
 			}

@@ -3,6 +3,7 @@ package syntax
 import (
 	"bytes"
 	"fmt"
+	"slices"
 	"strconv"
 
 	"github.com/lagtop/lagtop/internal/input/decode/number"
@@ -77,8 +78,11 @@ func (p *Parser) records(value []byte, depth int) bool {
 		p.Emit()
 		return true
 	}
-	// Of what surrounds a batch, names and times apply to its rows. Numbers
-	// such as a count or a latitude describe it and are no samples.
+	// Of what surrounds a batch, names and times apply to its rows. Numbers such as a count or a
+	// latitude describe a document and are no samples, but a stream's fractions are readings too.
+	if !p.Known.Document && depth == 0 && len(found.series) == 0 && slices.ContainsFunc(p.Fields[mark:], func(f Field) bool { return IsFraction(f.Text) && !isTime(f.Text) }) {
+		p.Emit()
+	}
 	kept := p.Fields[:mark]
 	for _, f := range p.Fields[mark:] {
 		if t := vocab.TitleOf(vocab.Leaf(string(f.Name))); len(kept) < 64 && (!number.Read(f.Text, number.Either).Kind.HasValue() || t.NamesClock() || t.Is(vocab.SenderWords)) {
