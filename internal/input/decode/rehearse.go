@@ -74,7 +74,7 @@ func (r *rehearsal) rehearse(l scan.Line) {
 		}
 		r.note(l, cells)
 	case reason == totalsRow, reason == "" && (len(r.Records) > before || r.state.reader.Table != nil) || len(l.Text) == 0:
-	case len(r.Records) == 0:
+	case len(r.Records) < 64 && !slices.ContainsFunc(r.Records, func(made audit.Record) bool { return len(made.Values) > 0 }):
 		r.Heading = append(r.Heading, l)
 	case len(r.Records) == before:
 		r.Records = append(r.Records, audit.Record{Line: l, Time: math.NaN()})
