@@ -30,7 +30,7 @@ func noStamps(int) string { return "" }
 func logOf(stamp stamps, values []float64) []byte {
 	table := []byte("x\n")
 	if stamp(0) != "" {
-		table = []byte("time,x\n")
+		table = []byte("time (s),x\n")
 	}
 	for i, v := range values {
 		table = fmt.Appendf(table, "%s%.4f\n", stamp(i), v)
@@ -132,7 +132,7 @@ func TestAServerKeepsItsOffsetThroughARestart(t *testing.T) {
 	if b.stop(); math.Abs(found+4920) > 0.005 {
 		t.Fatalf("found %v", found)
 	}
-	b.write("right.csv", []byte("time,x\n"))
+	b.write("right.csv", []byte("time (s),x\n"))
 	b.serve(nil, "left.csv", "right.csv,offset=auto", "--state", "state")
 	b.expectValue("sources.1.offset.seconds", found)
 }

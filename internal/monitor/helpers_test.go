@@ -26,7 +26,7 @@ func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 // rigCSV gives the header and then each row of the demo rig.
 func rigCSV(rows int) []string {
 	table := synth.RigTable(3, rows)
-	lines := []string{"time," + strings.Join(table.Names, ",") + "\n"}
+	lines := []string{"time (s)," + strings.Join(table.Names, ",") + "\n"}
 	for row := range rows {
 		line := fmt.Sprintf("%.1f", float64(row)*table.Step)
 		for _, column := range table.Columns {

@@ -3,7 +3,6 @@ package decode
 import (
 	"cmp"
 	"math"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -248,9 +247,6 @@ func TestEveryFormReadsAsWritten(t *testing.T) {
 				t.Error("is said to need sorting")
 			}
 			r := decodeAll(input, o)
-			if strings.Count(f.head, "\n") > 1 { // below a heading, a time with no unit is always told
-				r.Warnings = slices.DeleteFunc(r.Warnings, func(w string) bool { return strings.Contains(w, "the heading may imply another") })
-			}
 			if f.check(t, r, 40); r.doubts() != (f.aside || f.format == "pattern" && !strings.HasPrefix(f.channels, "col")) || r.warns("no clock was found") != f.aside {
 				t.Errorf("warns %q", r.Warnings)
 			}

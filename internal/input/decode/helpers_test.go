@@ -74,6 +74,7 @@ type result struct {
 	sample.Batch
 	Stats
 	channels []sample.Channel
+	unitless string
 	err      error
 }
 
@@ -82,6 +83,11 @@ func (r *result) finish(d *Decoder) *result {
 		r.err = d.Finish(&r.Batch)
 	}
 	r.Stats, r.channels = d.Stats(), d.Channels()
+	// So many inputs have a bare "time" that its warning is kept apart.
+	if at := slices.IndexFunc(r.Warnings, func(w string) bool { return strings.Contains(w, "give --time-unit to say so") }); at >= 0 {
+		r.unitless = r.Warnings[at]
+		r.Warnings = slices.Delete(r.Warnings, at, at+1)
+	}
 	return r
 }
 
@@ -161,7 +167,7 @@ func (r *result) count(name string) int {
 }
 
 func (r *result) warns(word string) bool {
-	return strings.Contains(strings.Join(r.Warnings, "\n"), word)
+	return strings.Contains(strings.Join(r.Warnings, "\n")+r.unitless, word)
 }
 
 // doubts reports whether there is a warning other than the list of unused columns.

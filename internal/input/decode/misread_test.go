@@ -30,14 +30,6 @@ func lineUp(lines, format string) (out string) {
 	return out
 }
 
-// asMinutes writes a row a second, with the time in minutes.
-func asMinutes(n int) (out string) {
-	for i := range n {
-		out += fmt.Sprintf("%.5f,%v,%v\n", float64(i)/60, valueA(i), valueB(i))
-	}
-	return out
-}
-
 func TestLayoutsThatAreEasyToMisread(t *testing.T) {
 	const n = 300
 	every := func(step time.Duration, row string) string { return render(row, n, step) }
@@ -142,9 +134,6 @@ func TestLayoutsThatAreEasyToMisread(t *testing.T) {
 		{"an uptime before a level", rows("«i».000412 INFO  a=«a» b=«b»"), "a|b", 1, ""},
 		{"a name beside a number", rows(`{"itemid":41,"name":"a","clock":«unix»,"value":«a»}` + "\n" + `{"itemid":43,"name":"b","clock":«unix»,"value":«b»}`), "a/itemid|a/value|b/itemid|b/value", 1, ""},
 		{"the rate of something", "RDT Sample Rate: 4\na,b\n" + rows("«a»,«b»"), "a|b", 0.25, "4 rows a second"},
-		{"minutes with no unit", "Time,a,b\n" + asMinutes(n), "a|b", 0, "steps as minutes"},
-		{"an instrument's time with no unit", "Run 4 of the column\nTime,a,b\n" + rows("«s»,«a»,«b»"), "a|b", 1, "--time-unit"},
-		{"the time before the date", "Time,a,b,Events\n" + rows("«15:04:05 02-Jan-2006»,«a»,«b»,"), "a|b", 1, ""},
 		{"statistics under their groups", ",a,,b\ntime,avg,last,avg\n" + rows("«iso»,«a»,1,«b»"), "a avg|a last|b avg", 1, ""},
 		{"a legend with tabs", "Sig1\tTime (s)\nSig2\ta\nSig3\tb\nStart\n" + rows("«s»\t«a»\t«b»"), "a|b", 1, ""},
 		{"a time in its unit", "t in ms;a;b\n" + rows("«ms»;«A»;«B»"), "a|b", 1, ""},
@@ -162,6 +151,8 @@ func TestLayoutsThatAreEasyToMisread(t *testing.T) {
 		{"a count in brackets before a label", rows("«15:04:05» -> #[«n»][12] a:«a» b:«b»"), "a|b", 1, ""},
 		{"a name over two columns", "time,P,\n,inlet,outlet\n" + rows("«iso»,«a»,«b»"), "P inlet|P outlet", 1, ""},
 		{"a time before each object", rows("CreateTime:«unixms» " + `{"a":«a»,"b":«b»}`), "a|b", 0, "not read as a clock"},
+		{"PM in Greek", "when;a;b\n" + strings.NewReplacer("AM", "πμ", "PM", "μμ").Replace(every(10*time.Minute, "«2/1/2006 3:04:05 PM»;«A»;«B»")), "a|b", 600, ""},
+		{"the time before the date", "Time,a,b,Events\n" + rows("«15:04:05 02-Jan-2006»,«a»,«b»,"), "a|b", 1, ""},
 		{"tagged tables", "P,time,a\nQ,time,b\n" + rows("P,«unix»,«a»\nQ,«unix»,«b»"), "P/a|Q/b", 1, ""},
 	} {
 		t.Run(c.name, func(t *testing.T) {

@@ -31,7 +31,7 @@ func auditFinding(found *detect.Finding, in *detect.Evidence, o *Options) {
 	r := &rehearsal{rowMaker: rowMaker{options: *o, missing: o.Missing, dst: new(sample.Batch)}}
 	s := syntax.Named(found.Format)
 	r.Sample = audit.Sample{
-		Layout: found.Layout, Heading: slices.Clip(in.Lines[:found.Start]), Header: found.Header, Whole: in.Sight == detect.Whole, Assumed: found.Assumed, Profiled: found.Profiled,
+		Layout: found.Layout, Heading: slices.Clip(in.Lines[:found.Start]), Header: found.Header, Whole: in.Sight == detect.Whole, Profiled: found.Profiled,
 		Timed: o.TimeColumn != "" || o.Rated, Named: o.Names != nil, Missing: MissingNumbers(found.Layout.Missing),
 		Prose: found.Layout.Prefixed || s != nil && !s.Literal && s.Format != "influx",
 	}

@@ -49,11 +49,9 @@ func TestWhatALayoutLeavesUnexplainedIsTold(t *testing.T) {
 		"a hemisphere apart":               {"side,q,a\n" + strings.Repeat(render("N,1,«a»", 9, 0)+render("S,1,«a»", 9, 0), 9), "not applied"},
 		"a unit that changes":              {halves("T: «a» °C", "T: «a» °F"), "unrelated unit"},
 		"a suffix on some numbers":         {"a,b\n" + halves("«a»,1", "«a»m,1"), "have a suffix"},
-		"a unit in the heading":            {"# times are in ms\ntime,a\n" + rows("«i».5,{x}"), "--time-unit"},
 		"names in a list":                  {"Sig1 force\nSig2 strain\nDATA\n" + rows("{x},{y}"), "named nothing"},
 		"a name for the date and the time": {"time a b c\n" + rows("«2006-01-02 15:04:05» {x} {y}"), "shifted"},
 		"names below the ports":            {"Time,Ch1,Ch2\n,inlet,outlet\n" + rows("«s»,{x},{y}"), `such as "inlet"`},
-		"a unit that is not known":         {"time_jiffies,a\n" + rows("«i».5,{x}"), "its name says more"},
 		"numbered runs":                    {"t,well,a\n" + rows("«s»,1,{x}") + rows("«s»,2,{y}"), `whenever "well" changes`},
 		"blocks between blank lines":       {rows("{x}") + "\n\n" + rows("{y}"), "2 blocks"},
 		"a remark among the rows":          {rows("{x}") + "# door\n" + rows("{y}") + rows("{x}"), ""},
@@ -126,5 +124,17 @@ func TestReadingsThatShareAStampAreNoMinutes(t *testing.T) {
 	input := regexp.MustCompile(`,([25])-?(\d\.)`).ReplaceAllString(wander("«iso»,NO2,2{x}\n«iso»,O3,5{y}", time.Hour), ",$1$2")
 	if r := decodeFile(t, input, Options{}); r.names() != "NO2|O3" || r.count("O3") != 600 {
 		t.Error(r.summary())
+	}
+}
+
+func TestAUnitOfTimeThatNothingGivesIsAlwaysTold(t *testing.T) {
+	rows := wander("«s»,{x}", time.Millisecond)
+	for head, told := range map[string]bool{"time,a\n": true, "time_jiffies,a\n": true, "time (s),a\n": false, "time,a\ns,V\n": false, "Sample rate: 1 kHz\ntime,a\n": false} {
+		if r := decodeFile(t, head+rows, Options{}); r.warns("--time-unit") != told {
+			t.Errorf("%q: %s", head, r.summary())
+		}
+		if r := decodeFile(t, head+rows, Options{TimeUnit: "s"}); r.warns("--time-unit") {
+			t.Errorf("%q, with the unit given: %s", head, r.summary())
+		}
 	}
 }

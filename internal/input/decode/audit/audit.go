@@ -29,7 +29,6 @@ type Sample struct {
 	// Timed says that the user has settled the time, and Named the names.
 	Timed, Named bool
 	Profiled     bool // the maker of the file is known
-	Assumed      bool // nothing gave the clock's unit
 }
 
 // Record is a line, or a part of one, and what became of it.
@@ -76,7 +75,7 @@ func (s *Sample) Doubts() []string {
 	a.tell(names.lostNames, names.spareNames, names.shiftedNames, names.fittedHeader, names.guessedNames, names.numberedNames)
 	a.tell(series.guessedRoles, series.splitSeries, series.spells)
 	a.tell(text.unreadTime, clock.counters, clock.unusedStep, clock.numbersAside)
-	a.tell(clock.packedCount, clock.doubtfulUnit)
+	a.tell(clock.packedCount)
 	a.tell(text.unusedKey, series.numberedRuns, series.repeatedTimes, series.interleaved, series.wrapped)
 	a.tell(text.commentedRows, text.unreadNumbers)
 	a.tell(text.unusedSigns, text.mixedUnits, text.splitNumbers)

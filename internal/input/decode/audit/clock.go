@@ -17,9 +17,6 @@ var (
 	spokenRate = regexp.MustCompile(`(?i)\b\d[\d.,]* ?(k?hz|k?[sf]ps|k?sa?/s|samples? ?(/|per) ?\w+)\b`)
 	spokenStep = regexp.MustCompile(`(?i)\b\d[\d.,]* ?([mµun]s(ec)?|(milli|micro)?sec(ond)?s?|min(ute)?s?)\b|` +
 		`(\w*(rate|freq|interval|period|sampl[ei]n|abtast|takt)\w*|\w*step|\b(delta\w*|dt|ts|fs|sr|fps|sps|hz|odr|incr\w*|time ?base|every|per sec\w*))\b\D{0,24}\b\d[\d.]*`)
-	// spokenSeconds finds seconds as a unit, and spokenUnit any other unit of time.
-	spokenSeconds = regexp.MustCompile(`(?i)(?:^|[^\d\s./])\s*\b(s|secs?|seconds?)\b`)
-	spokenUnit    = regexp.MustCompile(`(?i)(?:^|[^\d\s.])\s*\b([mµun]s(ec)?|(milli|micro|nano)se\w+|minutes|min|hours|days|ticks)\b`)
 )
 
 // unusedStep tells of a rate or a period in the heading of rows that have no clock.
@@ -49,35 +46,6 @@ func (a clockChecks) unusedStep() string {
 	return ""
 }
 
-// doubtfulUnit tells that a clock which names no unit is read as seconds, unless the file is plain: a
-// bare header, a bare name, and a step that would be no rounder in minutes, hours or days.
-func (a clockChecks) doubtfulUnit() string {
-	at := slices.IndexFunc(a.Layout.Columns, func(c layout.Column) bool { return c.Role == layout.Time })
-	if !a.Assumed || at < 0 || len(a.channels) == 0 {
-		return ""
-	}
-	name, sign := a.Layout.Columns[at].Name, ""
-	times := a.channels[0].steps(a.channels[0].times, least-1)
-	step, words := math.Abs(median(times))/(least-1), vocab.TitleOf(vocab.Leaf(name))
-	if !words.Only(vocab.TimeWords + vocab.TimeQualifiers + "step test run total flow ") {
-		sign = "its name says more"
-	} else if !isRound(step) && slices.ContainsFunc([]float64{60, 3600, 24, 1440, 86400}, func(parts float64) bool { return isRound(step * parts) }) {
-		sign = "it steps as minutes, hours or days would"
-	}
-	inSeconds := slices.ContainsFunc(a.Heading, func(l scan.Line) bool { return spokenSeconds.Match(scan.Clip(l.Text, 4096)) })
-	for _, l := range a.Heading {
-		if said := spokenUnit.FindSubmatch(scan.Clip(l.Text, 4096)); said != nil && l.Number != a.Header {
-			sign = fmt.Sprintf("line %d speaks of %s", l.Number, quote(said[1]))
-		} else if sign == "" && l.Number != a.Header && math.IsNaN(l.Arrival) && !a.Profiled && !inSeconds && slices.ContainsFunc(l.Text, scan.IsLetter) {
-			sign = "the heading may imply another"
-		}
-	}
-	if sign == "" {
-		return ""
-	}
-	return fmt.Sprintf("%s names no unit that lagtop knows and is read as seconds, though %s; if that is wrong, give --time-unit or --rate", quote(name), sign)
-}
-
 // packedCount tells of a count in which some pair of digits leaves out 60 to 99 every time, as minutes or hours do.
 func (a clockChecks) packedCount() string {
 	for _, c := range a.Layout.Columns {
@@ -97,12 +65,6 @@ func (a clockChecks) packedCount() string {
 		}
 	}
 	return ""
-}
-
-// isRound reports whether a step is one that a person would choose.
-func isRound(step float64) bool {
-	step /= math.Pow(10, math.Floor(math.Log10(step)+0.01))
-	return slices.ContainsFunc([]float64{1, 1.25, 1.5, 2, 2.5, 3, 4, 5, 6, 8}, func(round float64) bool { return math.Abs(step/round-1) < 0.002 })
 }
 
 // numbered finds the words that hold a digit.

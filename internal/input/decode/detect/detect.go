@@ -30,7 +30,6 @@ type Finding struct {
 	Header   int64    // the number of the header's line
 	Admit    []string // names that are channels from the start
 	Profiled bool     // its maker is known
-	Assumed  bool     // nothing gives the clock's unit
 	Warnings []string
 	Wraps    map[string]float64
 	Shown    syntax.State

@@ -100,8 +100,8 @@ func (p clockChooser) findClock() (*candidate, error) {
 	if frozen || strings.EqualFold(p.options.TimeColumn, "none") {
 		return &candidate{}, nil
 	}
-	if best.weak && best.doubt == "" && !p.columns[best.Parts[0].Column].title.Only(vocab.TimeWords+vocab.TimeQualifiers+"test run total ") && best.course.even < 0.9 {
-		best.doubt = fmt.Sprintf("%q is taken for the clock; if it is a reading, give --time none", p.columns[best.Parts[0].Column].name)
+	if best.weak && !p.columns[best.Parts[0].Column].title.Only(vocab.TimeWords+vocab.TimeQualifiers+"test run total ") && best.course.even < 0.9 {
+		p.doubt("%q is taken for the clock; if it is a reading, give --time none", p.columns[best.Parts[0].Column].name)
 	}
 	if named < 0 {
 		p.warnOfRivals(best, candidates)

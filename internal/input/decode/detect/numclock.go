@@ -12,7 +12,6 @@ import (
 	"github.com/lagtop/lagtop/internal/input/decode/layout"
 	"github.com/lagtop/lagtop/internal/input/decode/number"
 	"github.com/lagtop/lagtop/internal/input/decode/rules"
-	"github.com/lagtop/lagtop/internal/input/decode/scan"
 	"github.com/lagtop/lagtop/internal/input/decode/stamp"
 	"github.com/lagtop/lagtop/internal/input/decode/vocab"
 	"github.com/lagtop/lagtop/internal/sample"
@@ -180,11 +179,9 @@ func (p clockReader) chooseUnit(c *candidate, column *column, run course, unit f
 		if first.Unit = p.measureUnit(column); first.Unit > 0 {
 			break
 		}
+		// The unit scales every lag, and no step rules out minutes or milliseconds.
 		first.Unit, c.assumed = 1, true
-		days := !run.whole && run.step <= 1 && (run.middle > 36500 && run.middle < 80000 || run.middle > 693000 && run.middle < 770000 || run.middle > 2.4e6 && run.middle < 2.5e6)
-		if run.step > 5 || run.whole && (run.step > 1 || run.low > 86400 || spreadsheet && run.middle > 36500 && run.middle < 55000) || days || strings.ContainsAny(column.name, "([") || column.unit != "" && scan.IsLetter(column.unit[0]) {
-			c.doubt = fmt.Sprintf("%q names no unit that lagtop knows, and is read as seconds; if that is wrong, give --time-unit", column.name)
-		}
+		c.doubt = fmt.Sprintf("%q names no unit that lagtop knows, and is read as seconds; give --time-unit to say so, or to correct it", column.name)
 	}
 	if scaledUnit.MatchString(column.name+" ("+column.unit) && p.options.TimeUnit == "" && first.Kind == rules.CountPart {
 		c.doubt = fmt.Sprintf("%q seems to scale its unit, and the scale is not applied; give --rate", column.name)
@@ -223,6 +220,9 @@ func inWholeSeconds(c *column) bool {
 // measureUnit compares a counter with the logger's stamps or the times of
 // arrival, and returns 0 if they do not tell.
 func (p clockReader) measureUnit(c *column) float64 {
+	if p.statedStep > 0 && math.Abs(c.run.step/p.statedStep-1) < 0.01 { // however short the run
+		return 1
+	}
 	references := [][]float64{p.arrivals, make([]float64, len(p.arrivals))}
 	for row := range p.arrivals {
 		references[1][row] = float64(row) * p.statedStep

@@ -48,7 +48,6 @@ type sheet struct {
 	timely     []bool       // by column: it tells the time
 	statedStep float64      // the time between rows, if the heading gives it
 	orderWhy   string       // the reason for the order of dates, if they need one
-	assumed    bool         // nothing gives the clock's unit
 	warnings   []string
 }
 
@@ -65,7 +64,6 @@ func (p *planner) plan() (rules.Plan, error) {
 		p.warnings = append(p.warnings, chosen.doubt)
 	}
 	out := rules.Plan{Clock: chosen.Clock}
-	p.assumed = chosen.assumed && chosen.doubt == ""
 	for i, c := range p.columns {
 		out.Names, out.Styles = append(out.Names, c.name), append(out.Styles, c.style)
 		role, why := p.roleOf(i)

@@ -94,7 +94,6 @@ func (e tableFinder) tableLayout(d syntax.Dialect) (*Finding, error) {
 	l := p.describe(plan, layout.Table)
 	e.describeTable(l, t, h, s)
 	found := e.conclude(l)
-	found.Assumed = p.assumed
 	e.noteMissing(l, e.Lines[:h.end])
 	if found.Start = h.end; h.names != nil {
 		found.Header = e.Lines[h.at].Number

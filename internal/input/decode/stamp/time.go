@@ -155,6 +155,9 @@ func (c *cursor) meridiem(s *Stamp) {
 	} else if (word == "a" || word == "p") && s.Short && s.Seconds >= 3600 && (next.at == len(c.text) || next.peek() == '\t') { // 1:30 p
 		word += "m"
 	}
+	if word == "πμ" || word == "μμ" { // in Greek
+		word = map[bool]string{true: "am", false: "pm"}[word == "πμ"]
+	}
 	if word != "am" && word != "pm" || s.Seconds >= 13*3600 || next.peek() == ':' || next.peek() == '=' || next.atDigit() {
 		return
 	}

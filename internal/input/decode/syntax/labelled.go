@@ -133,10 +133,10 @@ func lastLabel(text []byte) []byte {
 	if text = text[start:]; scan.HasPrefix(text, "/") {
 		_, text = scan.CutWord(text)
 	}
-	if at := bytes.LastIndex(text, []byte("] ")); at > 0 && !scan.IsLetter(scan.TrimLeft(text)[0]) { // a count or a time, and a tag
-		text = text[at+1:]
+	if text = scan.TrimLeft(text); len(text) > 0 && !scan.IsLetter(text[0]) { // a count or a time, and a tag
+		text = scan.TrimLeft(text[bytes.LastIndex(text, []byte("] "))+1:])
 	}
-	for text = scan.TrimLeft(text); scan.HasPrefix(text, "(") || scan.HasPrefix(text, "["); { // what is in brackets before a name is no part of it
+	for scan.HasPrefix(text, "(") || scan.HasPrefix(text, "[") { // what is in brackets before a name is no part of it
 		end := bytes.IndexAny(text, ")]")
 		if end < 0 || !scan.HasPrefix(text[end+1:], " ") {
 			break
