@@ -153,6 +153,8 @@ func TestLayoutsThatAreEasyToMisread(t *testing.T) {
 		{"a time before each object", rows("CreateTime:«unixms» " + `{"a":«a»,"b":«b»}`), "a|b", 0, "not read as a clock"},
 		{"PM in Greek", "when;a;b\n" + strings.NewReplacer("AM", "πμ", "PM", "μμ").Replace(every(10*time.Minute, "«2/1/2006 3:04:05 PM»;«A»;«B»")), "a|b", 600, ""},
 		{"the time before the date", "Time,a,b,Events\n" + rows("«15:04:05 02-Jan-2006»,«a»,«b»,"), "a|b", 1, ""},
+		{"a place in the source", rows("«iso» | INFO | main:poll:48 - a=«a», b=«b»"), "a|b", 1, ""},
+		{"files end to end", "Name,time,Attribute,Value\n" + strings.Replace(rows("two.csv,«iso»,a,«a»\ntwo.csv,«iso»,b,«b»"), "two", "one", 100), "a|b", 1, ""},
 		{"tagged tables", "P,time,a\nQ,time,b\n" + rows("P,«unix»,«a»\nQ,«unix»,«b»"), "P/a|Q/b", 1, ""},
 	} {
 		t.Run(c.name, func(t *testing.T) {

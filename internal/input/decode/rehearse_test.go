@@ -97,6 +97,7 @@ func TestWhatALayoutLeavesUnexplainedIsTold(t *testing.T) {
 		"a header above a list":            {"/*\nSN=12\n*/\nDate;Tg;Ta\n;°C;°C\n" + rows("Date=«2006/01/02 15:04:05»;{x};{y}"), "named nothing"},
 		"a column with no name":            {"Rig one\ntime,a,b,c,\n" + rows("«iso»,{x},{y},1,{x}"), "named nothing"},
 		"a zero for no reading":            {"a,b\n" + render(strings.Repeat("10«a»,1\n", 19)+"0,1", 20, 0), "--missing=0"},
+		"spells beside senders":            {"time,model,device,a\n" + strings.Replace(rows("«iso»,two,p,{x}\n«iso»,two,q,{y}"), "two", "one", 600), "long runs"},
 		"shifted names":                    {"kind,tag,time,a\n" + rows("gps,«iso»,{x},{y}"), "shifted"},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"bytes"
 	"fmt"
 	"math"
 	"slices"
@@ -76,6 +77,16 @@ func (a *audit) firstCell(name string) []byte {
 // spells tells of a key whose values come in a few long runs, and never cover the same
 // times. Senders that do so have no lag to show, so it is more likely a state.
 func (a seriesChecks) spells() string {
+	for place := range 4 {
+		if doubt := a.spellsOf(place); doubt != "" {
+			return doubt
+		}
+	}
+	return ""
+}
+
+// spellsOf follows one of the records' keys.
+func (a seriesChecks) spellsOf(place int) string {
 	var last *Record
 	var key Cell
 	var rows, switches int
@@ -87,7 +98,7 @@ func (a seriesChecks) spells() string {
 		} else if rows++; last != nil {
 			step := r.Time - last.Time
 			rose, fell = rose || step > 0, fell || step < 0 && !stamp.PassesMidnight(a.Records[0].Time, last.Time, r.Time)
-			if c, changed := changedKey(last, r); changed {
+			if c := r.key(place); len(c.Text) > 0 && !bytes.Equal(c.Text, last.key(place).Text) {
 				key, switches = c, switches+1
 			}
 		}
@@ -101,12 +112,14 @@ func (a seriesChecks) spells() string {
 	return fmt.Sprintf("words such as %s come in long runs, one after another, and are taken to name senders, which gives the channels %s; if they are states of one series, ignore their column with --layout", quote(key.Text), a.firstNames())
 }
 
-// changedKey returns a key of a record that the one before did not have.
-func changedKey(before, r *Record) (Cell, bool) {
+// key returns one of a record's keys, by its place among them.
+func (r *Record) key(place int) Cell {
 	for _, c := range r.Cells {
-		if c.Role == layout.Key && len(c.Text) > 0 && !slices.ContainsFunc(before.Cells, func(b Cell) bool { return b.Role == layout.Key && string(b.Text) == string(c.Text) }) {
-			return c, true
+		if c.Role == layout.Key {
+			if place--; place < 0 {
+				return c
+			}
 		}
 	}
-	return Cell{}, false
+	return Cell{}
 }

@@ -33,6 +33,7 @@ func (p *Parser) labelled(text []byte) (size int) {
 		}
 		label, before := lastLabel(rest[:at]), len(rest)
 		tight := at+1 < len(rest) && rest[at] == '=' && !scan.IsSpace(rest[at+1])
+		inPath := len(rest) < len(text) && text[len(text)-len(rest)-1] == ':'
 		quoted := at > 0 && rest[at-1] == '\''
 		rest = scan.TrimLeft(rest[at+1:])
 		if len(label) == 0 {
@@ -43,6 +44,9 @@ func (p *Parser) labelled(text []byte) (size int) {
 		}
 		if value, _ := p.cutValue(rest); value == nil && !tight && headsLabels(rest) {
 			part = p.takeHeading(label, part)
+			continue
+		}
+		if at == len(label) && inPath && scan.HasPrefix(bytes.TrimLeft(rest, "0123456789"), " - ") { // "module:function:48 - "
 			continue
 		}
 		if part != nil {
