@@ -181,7 +181,7 @@ func (p clockReader) chooseUnit(c *candidate, column *column, run course, unit f
 		}
 		// The unit scales every lag, and no step rules out minutes or milliseconds.
 		first.Unit, c.assumed = 1, true
-		c.doubt = fmt.Sprintf("%q names no unit that lagtop knows, and is read as seconds; give --time-unit to say so, or to correct it", column.name)
+		c.doubt = fmt.Sprintf("%q is read as seconds, as it names no unit that lagtop knows; give --time-unit to say so, or to correct it", column.name)
 	}
 	if scaledUnit.MatchString(column.name+" ("+column.unit) && p.options.TimeUnit == "" && first.Kind == rules.CountPart {
 		c.doubt = fmt.Sprintf("%q seems to scale its unit, and the scale is not applied; give --rate", column.name)
