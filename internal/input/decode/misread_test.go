@@ -155,6 +155,7 @@ func TestLayoutsThatAreEasyToMisread(t *testing.T) {
 		{"the time before the date", "Time,a,b,Events\n" + rows("«15:04:05 02-Jan-2006»,«a»,«b»,"), "a|b", 1, ""},
 		{"a place in the source", rows("«iso» | INFO | main:poll:48 - a=«a», b=«b»"), "a|b", 1, ""},
 		{"files end to end", "Name,time,Attribute,Value\n" + strings.Replace(rows("two.csv,«iso»,a,«a»\ntwo.csv,«iso»,b,«b»"), "two", "one", 100), "a|b", 1, ""},
+		{"halves of a second", "time,zz,a,b\n" + strings.ReplaceAll(every(500*time.Millisecond, "«15:04:05»,«.0»,«a»,«b»"), ",.", ",0."), "a|b", 0.5, "a part of the time"},
 		{"tagged tables", "P,time,a\nQ,time,b\n" + rows("P,«unix»,«a»\nQ,«unix»,«b»"), "P/a|Q/b", 1, ""},
 	} {
 		t.Run(c.name, func(t *testing.T) {

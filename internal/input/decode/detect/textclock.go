@@ -239,7 +239,7 @@ func (p clockReader) addCount(c *candidate, i int) *candidate {
 	proven := now.n >= was.n && (now.Falls <= was.Falls && 2*now.Rises > 3*was.Rises || now.Rises <= was.Rises && 2*now.Falls > 3*was.Falls) &&
 		(t.Unit() > 0 || was.Moves() >= 3 && column.distinct() >= 8 && now.even > 0.5 || (was.Moves() >= 3 || next) && now.even > 0.8)
 	// The readings of a few senders that share a stamp would keep their order too.
-	if few := now.Moves() < 5*was.Moves(); few && t.Unit() == 0 && !t.Has(vocab.TimeWords+vocab.PartWords) && (column.varies() && column.distinct() > 8 || now.even < 0.95) {
+	if few := now.Moves() < 5*was.Moves(); few && t.Unit() == 0 && !t.Has(vocab.TimeWords+vocab.PartWords) && column.varies() && column.distinct() > 8 {
 		proven = false
 	}
 	if twin && now.n == was.n || proven || named && now.oneWay() && (now.Moves() > was.Moves() || unit == 1e-9) {
