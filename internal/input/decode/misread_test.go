@@ -156,6 +156,7 @@ func TestLayoutsThatAreEasyToMisread(t *testing.T) {
 		{"a place in the source", rows("«iso» | INFO | main:poll:48 - a=«a», b=«b»"), "a|b", 1, ""},
 		{"files end to end", "Name,time,Attribute,Value\n" + strings.Replace(rows("two.csv,«iso»,a,«a»\ntwo.csv,«iso»,b,«b»"), "two", "one", 100), "a|b", 1, ""},
 		{"halves of a second", "time,zz,a,b\n" + strings.ReplaceAll(every(500*time.Millisecond, "«15:04:05»,«.0»,«a»,«b»"), ",.", ",0."), "a|b", 0.5, "a part of the time"},
+		{"a name among the settings", "Name,one,two\nMass,3.1,3.2\nHour,inflow,outflow\n" + rows("«i»,«a»,«b»"), "inflow|outflow", 3600, ""},
 		{"tagged tables", "P,time,a\nQ,time,b\n" + rows("P,«unix»,«a»\nQ,«unix»,«b»"), "P/a|Q/b", 1, ""},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -284,5 +285,20 @@ func TestABatchsTimeThatMostlyEqualsTheRowsIsNotTheClock(t *testing.T) {
 	rows := decodeAll(input, Options{}).Rows
 	if len(rows) != 300 || rows[7].Time-rows[6].Time != 60 {
 		t.Errorf("got %d rows, beginning %+v", len(rows), rows[:min(9, len(rows))])
+	}
+}
+
+func TestAColumnInUTCIsTheClockWhateverTheZone(t *testing.T) {
+	input := "LocalDateTime,UTCOffset,DateTimeUTC,a\n" + render("«2006-01-02 03:04:05»,-7,«2006-01-02» 17:«04:05»,«a»", 60, time.Second)
+	r := decodeFile(t, input, Options{Zone: time.FixedZone("", -7*3600)})
+	if r.names() != "a" || r.Rows[0].Time != float64(start.Add(7*time.Hour).Unix()) {
+		t.Errorf("begins at %v: %s", r.Rows[0].Time, r.summary())
+	}
+}
+
+func TestAFewDatesSettleTheOrder(t *testing.T) {
+	input := "time,a\n31/01/2025 23:59:59,1\n" + render("01/02/2025 «15:04:05»,«a»", 1500, time.Second)
+	if r := decodeFile(t, input, Options{}); r.err != nil || r.Skipped > 0 || r.Rows[1].Time-r.Rows[0].Time > 86400 {
+		t.Error(r.summary())
 	}
 }

@@ -98,6 +98,8 @@ func TestWhatALayoutLeavesUnexplainedIsTold(t *testing.T) {
 		"a column with no name":            {"Rig one\ntime,a,b,c,\n" + rows("«iso»,{x},{y},1,{x}"), "named nothing"},
 		"a zero for no reading":            {"a,b\n" + render(strings.Repeat("10«a»,1\n", 19)+"0,1", 20, 0), "--missing=0"},
 		"spells beside senders":            {"time,model,device,a\n" + strings.Replace(rows("«iso»,two,p,{x}\n«iso»,two,q,{y}"), "two", "one", 600), "long runs"},
+		"a code that ends in a letter":     {"time,a,DIO\n" + strings.Replace(rows("«iso»,{x},00"), ",00\n", ",0B\n", 9), "if they are codes"},
+		"a countdown in a label":           {rows("a={x} eta «4»m:«5»"), "follow one another"},
 		"shifted names":                    {"kind,tag,time,a\n" + rows("gps,«iso»,{x},{y}"), "shifted"},
 	} {
 		t.Run(name, func(t *testing.T) {

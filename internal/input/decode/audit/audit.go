@@ -73,7 +73,7 @@ func (s *Sample) Doubts() []string {
 	a.clockless = !slices.ContainsFunc(s.Records, func(r Record) bool { return len(r.Values) > 0 && !math.IsNaN(r.Time) })
 	names, clock, series, text, rows := nameChecks{a}, clockChecks{a}, seriesChecks{a}, textChecks{a}, rowChecks{a}
 	a.tell(names.lostNames, names.spareNames, names.shiftedNames, names.fittedHeader, names.guessedNames, names.numberedNames)
-	a.tell(series.guessedRoles, series.splitSeries, series.spells)
+	a.tell(series.guessedRoles, series.splitSeries, series.spells, series.countingLabels)
 	a.tell(text.unreadTime, clock.counters, clock.unusedStep, clock.numbersAside)
 	a.tell(clock.packedCount)
 	a.tell(text.unusedKey, series.numberedRuns, series.repeatedTimes, series.interleaved, series.wrapped)

@@ -65,12 +65,12 @@ func (a textChecks) mixedUnits() string {
 	names, cells := a.columns()
 	for _, name := range names {
 		prefixed := func(cell []byte) bool {
-			return vocab.Among(string(number.Read(cell, number.Either).Unit), " m n K G T ")
+			return len(number.Read(cell, number.Either).Unit) == 1 && scan.IsLetter(cell[len(cell)-1]) && scan.IsDigit(cell[len(cell)-2])
 		}
 		at := slices.IndexFunc(cells[name], prefixed)
 		bare := func(cell []byte) bool {
 			read := number.Read(cell, number.Either)
-			return read.Unit == nil && read.Value > 0
+			return read.Unit == nil && (read.Value > 0 || len(cell) == 2 && cell[0] == '0')
 		}
 		// A true multiplier takes over where the bare numbers end.
 		multiplied := func(cell []byte) bool {
@@ -82,7 +82,7 @@ func (a textChecks) mixedUnits() string {
 			return fmt.Sprintf("a few numbers under %s, such as %s, are read in thousands or millions; if the letter is a flag, give captures with --layout", quote(name), quote(cells[name][flagged]))
 		}
 		if at >= 0 && share(cells[name], bare) > 0.02 && a.Layout.Count(layout.Key) == 0 && !slices.ContainsFunc(a.Layout.Columns, func(c layout.Column) bool { return c.Name == name && c.Scaled }) {
-			return fmt.Sprintf("only some numbers under %s have a suffix, as in %s, and it is not applied; if it multiplies, set scaled with --layout", quote(name), quote(cells[name][at]))
+			return fmt.Sprintf("only some numbers under %s have a suffix, as in %s, and it is not applied; if it multiplies, set scaled with --layout, and if they are codes, give --ignore", quote(name), quote(cells[name][at]))
 		}
 	}
 	return ""

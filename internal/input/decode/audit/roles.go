@@ -74,6 +74,21 @@ func (a *audit) firstCell(name string) []byte {
 	return nil
 }
 
+// countingLabels tells of labels that differ only in a number, and each end before the next begins.
+func (a seriesChecks) countingLabels() string {
+	last, runs := map[string]*series{}, map[string]int{}
+	for _, c := range a.channels {
+		stem := strings.Map(dropDigit, c.name)
+		if before := last[stem]; before != nil && before.records[len(before.records)-1] < c.records[0] && a.Prose {
+			if runs[stem]++; runs[stem] > 1 {
+				return fmt.Sprintf("channels such as %s and %s follow one another, so their names may hold a count or a time; leave them out with --ignore, or give captures with --layout", quote(before.name), quote(c.name))
+			}
+		}
+		last[stem] = c
+	}
+	return ""
+}
+
 // spells tells of a key whose values come in a few long runs, and never cover the same
 // times. Senders that do so have no lag to show, so it is more likely a state.
 func (a seriesChecks) spells() string {

@@ -91,7 +91,7 @@ func (p clockChooser) markTwins(chosen *candidate) {
 		}
 		named := c.title.Has(vocab.TimeWords) || c.title.Unit() > 0
 		nameless := c.name == "" && stamp.EpochUnit(c.run.middle) > 0
-		p.timely[i] = (named || nameless) && (keepsPace(c.values, chosen.times, min(max(p.rows/8, 1), 32)) || keepsPace(c.values, chosen.times, 1)) || chosen.Kind == sample.Calendar && c.title.Is(" doy dayofyear yday ")
+		p.timely[i] = (named || nameless) && (keepsPace(c.values, chosen.times, min(max(p.rows/8, 1), 32)) || keepsPace(c.values, chosen.times, 1)) || chosen.Kind == sample.Calendar && c.title.Is(" doy dayofyear yday utcoffset gmtoffset ")
 	}
 }
 

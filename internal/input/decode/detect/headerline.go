@@ -13,6 +13,8 @@ import (
 // first long run of rows, which begins at line body, or -1.
 func (t *draft) chooseHeader(lines []scan.Line, body int, s shape) (best int, cells [][]byte, bestScore float64) {
 	best, rows := -1, 0
+	last, _ := t.Split(nil, lines[max(0, body-1)].Text)
+	endsInSettings := scoreHeader(last, s) < 0.8
 	for i, l := range lines[:body] {
 		if t.isEarlyRow(lines[i:body], s) {
 			if rows++; best >= 0 {
@@ -36,7 +38,7 @@ func (t *draft) chooseHeader(lines []scan.Line, body int, s shape) (best int, ce
 		} else if t.namesItsClock(names, s) && !slices.ContainsFunc(names, namesClock) {
 			penalty -= 0.2
 		}
-		if len(names) > 1 && (s[0] == syntax.BlankClass && vocab.TitleOf(string(names[0])).Has(" name title ") || t.rising[0] && len(names) >= t.Width && vocab.TitleOf(string(names[0])).Is(" name names ")) {
+		if len(names) > 1 && (s[0] == syntax.BlankClass && vocab.TitleOf(string(names[0])).Has(" name title ") || t.rising[0] && len(names) >= t.Width && endsInSettings && vocab.TitleOf(string(names[0])).Is(" name names ")) {
 			penalty = -0.5 // each line of this heading says what it holds
 		}
 		if t.headsSettings(lines[i:body], s) {

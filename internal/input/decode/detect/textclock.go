@@ -58,9 +58,11 @@ func (p clockReader) textClock(i int) *candidate {
 		if c.Offset, c.Zoned = float64(hours*3600+minutes*60), true; m[1] == "+" {
 			c.Offset = -c.Offset
 		}
+	} else if column.title.Has(" utc ") && !column.title.Has(" local ") && !zoned && c.Kind == sample.Calendar {
+		c.Zoned = true
 	}
 	c.Order, _ = p.options.order()
-	c.zoned = zoned
+	c.zoned = zoned || c.Zoned
 	if c.Kind == sample.TimeOfDay && dates == 0 {
 		p.addDayCount(c)
 	}
@@ -113,7 +115,11 @@ func (p clockReader) chooseOrder(c *candidate, dates []stamp.Stamp) {
 	// An order is uneven by how many of its usual steps its dates travel.
 	uneven := func(o stamp.Order) float64 { return courses[o].path / math.Max(courses[o].step, 1e-9) }
 	c.Order = orders[0]
-	orders = slices.DeleteFunc(orders, func(o stamp.Order) bool { return courses[o].n < most-most/200 })
+	garbled := most / 200 // as many dates may be, unless some order reads them all in turn
+	if slices.ContainsFunc(courses[:], func(run course) bool { return run.n == most && min(run.Rises, run.Falls) == 0 }) {
+		garbled = 0
+	}
+	orders = slices.DeleteFunc(orders, func(o stamp.Order) bool { return courses[o].n < most-garbled })
 	best := slices.MinFunc(orders, func(a, b stamp.Order) int { return int(math.Copysign(1, uneven(a)-uneven(b))) })
 	orders = slices.DeleteFunc(orders, func(o stamp.Order) bool { return uneven(o) > 1.3*uneven(best) })
 	shortYear := false // 24/11/19 is a day in either of two years
