@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/lagtop/lagtop/internal/sample"
 )
 
 // inBatches writes a template for each sender in turn, five rows at a time.
@@ -157,6 +159,7 @@ func TestLayoutsThatAreEasyToMisread(t *testing.T) {
 		{"files end to end", "Name,time,Attribute,Value\n" + strings.Replace(rows("two.csv,«iso»,a,«a»\ntwo.csv,«iso»,b,«b»"), "two", "one", 100), "a|b", 1, ""},
 		{"halves of a second", "time,zz,a,b\n" + strings.ReplaceAll(every(500*time.Millisecond, "«15:04:05»,«.0»,«a»,«b»"), ",.", ",0."), "a|b", 0.5, "a part of the time"},
 		{"a name among the settings", "Name,one,two\nMass,3.1,3.2\nHour,inflow,outflow\n" + rows("«i»,«a»,«b»"), "inflow|outflow", 3600, ""},
+		{"the date again, in any language", "time,dagur,klst,JHM,a,b\n" + every(time.Hour, "«iso»,«2»,«15»,«1504»,«a»,«b»"), "a|b", 3600, `"JHM" (a time`},
 		{"tagged tables", "P,time,a\nQ,time,b\n" + rows("P,«unix»,«a»\nQ,«unix»,«b»"), "P/a|Q/b", 1, ""},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -299,6 +302,21 @@ func TestAColumnInUTCIsTheClockWhateverTheZone(t *testing.T) {
 func TestAFewDatesSettleTheOrder(t *testing.T) {
 	input := "time,a\n31/01/2025 23:59:59,1\n" + render("01/02/2025 «15:04:05»,«a»", 1500, time.Second)
 	if r := decodeFile(t, input, Options{}); r.err != nil || r.Skipped > 0 || r.Rows[1].Time-r.Rows[0].Time > 86400 {
+		t.Error(r.summary())
+	}
+}
+
+func TestDaysDoNotCountFrom1970UnlessTheySaySo(t *testing.T) {
+	for name, want := range map[string]sample.Clock{"days": elapsed, "unix days": calendar} {
+		if r := decodeFile(t, name+",a\n"+render("2000«i».5,«a»", 9, 0), Options{}); r.Rows[0].Clock != want {
+			t.Errorf("%s: %+v", name, r.Rows[0])
+		}
+	}
+}
+
+func TestASuffixThatTheSampleMissedIsTold(t *testing.T) {
+	rows := render("«a»,00", 400, 0)
+	if r := decodeAll("a,status\n"+rows+"1,0B\n"+rows, Options{}); !r.warns(`"0B" under "status" on line 402`) {
 		t.Error(r.summary())
 	}
 }

@@ -125,6 +125,9 @@ func (d *rowMaker) addCells(l scan.Line, cells [][]byte) {
 			s.Ledger.badCell(l, p.Names[i], cells[i])
 		}
 		if t.Channels[i] >= 0 && prefix == 0 {
+			if len(cell.Unit) == 1 && s.Names.Traits[t.Channels[i]].Unit == "" && s.Ledger.Used > detect.SampleLines && !s.reader.Given { // too rare for the audit to meet
+				s.Ledger.warn(fmt.Sprintf("%q under %q on line %d is the first with a suffix, and is read as %v; if such cells are codes, give --missing or --ignore", cells[i], p.Names[i], l.Number, cell.Value))
+			}
 			s.Rows.add(s.Names.convert(t.Channels[i], cell))
 			continue
 		}

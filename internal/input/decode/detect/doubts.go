@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"time"
 
 	"github.com/lagtop/lagtop/internal/input/decode/rules"
 	"github.com/lagtop/lagtop/internal/input/decode/stamp"
@@ -91,8 +92,21 @@ func (p clockChooser) markTwins(chosen *candidate) {
 		}
 		named := c.title.Has(vocab.TimeWords) || c.title.Unit() > 0
 		nameless := c.name == "" && stamp.EpochUnit(c.run.middle) > 0
-		p.timely[i] = (named || nameless) && (keepsPace(c.values, chosen.times, min(max(p.rows/8, 1), 32)) || keepsPace(c.values, chosen.times, 1)) || chosen.Kind == sample.Calendar && c.title.Is(" doy dayofyear yday utcoffset gmtoffset ")
+		p.timely[i] = (named || nameless) && (keepsPace(c.values, chosen.times, min(max(p.rows/8, 1), 32)) || keepsPace(c.values, chosen.times, 1)) || chosen.Kind == sample.Calendar && (c.title.Is(" doy dayofyear yday utcoffset gmtoffset ") || c.repeatsPartOf(chosen.times, cmp.Or(p.options.Zone, time.UTC)))
 	}
+}
+
+// repeatsPartOf reports whether a column, whatever its name, changes and is one part of the date or the time in every row.
+func (c *column) repeatsPartOf(times []float64, zone *time.Location) bool {
+	if !c.run.whole || c.run.Moves() == 0 || c.run.n < len(times) || c.run.n < 16 {
+		return false
+	}
+	return slices.ContainsFunc([]func(time.Time) int{
+		time.Time.Year, time.Time.YearDay, time.Time.Day, time.Time.Hour,
+		func(t time.Time) int { return int(t.Month()) }, func(t time.Time) int { return t.Hour()*100 + t.Minute() },
+	}, func(part func(time.Time) int) bool {
+		return slices.EqualFunc(c.values, times, func(v, t float64) bool { return v == float64(part(sample.WallTime(t).In(zone))) })
+	})
 }
 
 // keepsPace reports whether values count the given times in some unit.

@@ -186,7 +186,7 @@ func (p clockReader) chooseUnit(c *candidate, column *column, run course, unit f
 	if scaledUnit.MatchString(column.name+" ("+column.unit) && p.options.TimeUnit == "" && first.Kind == rules.CountPart {
 		c.doubt = fmt.Sprintf("%q seems to scale its unit, and the scale is not applied; give --rate", column.name)
 	}
-	if first.Kind == rules.CountPart && stamp.EpochUnit(run.middle*first.Unit) == 1 {
+	if first.Kind == rules.CountPart && stamp.EpochUnit(run.middle*first.Unit) == 1 && (first.Unit <= 1 || column.title.Has(" epoch unix 1970 ")) { // days count from many a year
 		c.Kind = sample.Calendar
 	}
 }
