@@ -160,6 +160,7 @@ func TestLayoutsThatAreEasyToMisread(t *testing.T) {
 		{"halves of a second", "time,zz,a,b\n" + strings.ReplaceAll(every(500*time.Millisecond, "«15:04:05»,«.0»,«a»,«b»"), ",.", ",0."), "a|b", 0.5, "a part of the time"},
 		{"a name among the settings", "Name,one,two\nMass,3.1,3.2\nHour,inflow,outflow\n" + rows("«i»,«a»,«b»"), "inflow|outflow", 3600, ""},
 		{"the date again, in any language", "time,dagur,klst,JHM,a,b\n" + every(time.Hour, "«iso»,«2»,«15»,«1504»,«a»,«b»"), "a|b", 3600, `"JHM" (a time`},
+		{"labels that only look like files or tags", rows("5V rail [mA] peak: «a», pos.py:«b»"), "5V rail [mA] peak|pos.py", 0, ""},
 		{"tagged tables", "P,time,a\nQ,time,b\n" + rows("P,«unix»,«a»\nQ,«unix»,«b»"), "P/a|Q/b", 1, ""},
 	} {
 		t.Run(c.name, func(t *testing.T) {

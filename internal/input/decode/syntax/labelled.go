@@ -33,7 +33,10 @@ func (p *Parser) labelled(text []byte) (size int) {
 		}
 		label, before := lastLabel(rest[:at]), len(rest)
 		tight := at+1 < len(rest) && rest[at] == '=' && !scan.IsSpace(rest[at+1])
-		inPath := len(rest) < len(text) && text[len(text)-len(rest)-1] == ':'
+		if rest[at] == ':' && isSourceLine(text[:len(text)-len(rest)+at], label, rest[at+1:]) {
+			rest = rest[at+1:]
+			continue
+		}
 		quoted := at > 0 && rest[at-1] == '\''
 		rest = scan.TrimLeft(rest[at+1:])
 		if len(label) == 0 {
@@ -44,9 +47,6 @@ func (p *Parser) labelled(text []byte) (size int) {
 		}
 		if value, _ := p.cutValue(rest); value == nil && !tight && headsLabels(rest) {
 			part = p.takeHeading(label, part)
-			continue
-		}
-		if at == len(label) && inPath && scan.HasPrefix(bytes.TrimLeft(rest, "0123456789"), " - ") { // "module:function:48 - "
 			continue
 		}
 		if part != nil {
@@ -88,6 +88,18 @@ func (p *Parser) labelled(text []byte) (size int) {
 	p.qualifyBySection()
 	p.Emit()
 	return min(size, len(text))
+}
+
+// isSourceLine knows a log's place in its program, "(src/main.rs:58)" or "main:poll:48 - ", by
+// what stands before and after a label's colon. "pos.py:58" is a reading.
+func isSourceLine(before, label, after []byte) bool {
+	rest := bytes.TrimLeft(after, "0123456789")
+	if len(rest) == len(after) || len(rest) == 0 {
+		return false
+	} else if scan.HasPrefix(rest, " - ") {
+		return bytes.HasSuffix(bytes.TrimSuffix(before, label), []byte(":"))
+	}
+	return (rest[0] == ')' || rest[0] == ']') && vocab.Among(string(label[bytes.LastIndexByte(label, '.')+1:]), " rs c cpp cc py go ino js ") && bytes.IndexByte(label, '.') > 0
 }
 
 // isBootText knows the lines that the ROMs of ESP boards print at each start,
@@ -137,24 +149,15 @@ func lastLabel(text []byte) []byte {
 	if text = text[start:]; scan.HasPrefix(text, "/") {
 		_, text = scan.CutWord(text)
 	}
-	if text = scan.TrimLeft(text); len(text) > 0 && !scan.IsLetter(text[0]) { // a count or a time, and a tag
-		text = scan.TrimLeft(text[bytes.LastIndex(text, []byte("] "))+1:])
-	}
-	for scan.HasPrefix(text, "(") || scan.HasPrefix(text, "[") { // what is in brackets before a name is no part of it
-		end := bytes.IndexAny(text, ")]")
-		if end < 0 || !scan.HasPrefix(text[end+1:], " ") {
-			break
-		}
-		text = scan.TrimLeft(text[end+1:])
+	// Brackets that come before any word hold a count, a time or a tag.
+	if open := bytes.IndexAny(text, "(["); open >= 0 && !slices.ContainsFunc(text[:open], scan.IsLetter) {
+		text = text[max(bytes.LastIndex(text, []byte("] ")), bytes.LastIndex(text, []byte(") ")))+1:]
 	}
 	for len(text) > 0 && !scan.IsLetter(text[0]) && !scan.IsDigit(text[0]) && text[0] != '_' && text[0] != '%' && text[0] != '@' {
 		text = text[1:]
 	}
 	if n := len(text); n > 0 && text[n-1] < '0' {
 		text = bytes.TrimRight(text, `"'. `)
-	}
-	if dot := bytes.LastIndexByte(text, '.'); dot > 0 && len(text)-dot <= 4 && vocab.Among(string(text[dot+1:]), " rs cpp cc py go ino js ") { // a place in a program's source
-		return nil
 	}
 	if !letters || len(text) > MaxLabel || len(text) > 10 && scan.IsDigit(text[0]) && text[4] == '-' && text[7] == '-' {
 		return nil
