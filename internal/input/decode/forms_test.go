@@ -101,7 +101,7 @@ var forms = []form{
 	{name: "dstat", format: "spaces", head: "-cpu- -dsk-\n  a  c|  b  d\n", row: " «a» 0|«b» 1k", channels: "a|b|c|d"},
 	{name: "states as names", format: "csv", head: "High,Low\n", row: "«a»,«b»", channels: "High|Low"},
 	{name: "buoy", format: "spaces", head: "#YY  MM DD hh mm a b\n#yr  mo dy hr mn m/s degC\n", row: "«2006 01 02 15 04» «a» «b»", clock: calendar, step: 10 * time.Minute},
-	{name: "river gauge", format: "tsv", head: "# notes\nagency_cd\tsite_no\tdatetime\ttz_cd\ta\ta_cd\tb\n5s\t15s\t20d\t6s\t14n\t10s\t14n\n", row: "USGS\t01646500\t«2006-01-02 15:04»\tEST\t«a»\tP\t«b»", clock: calendar, step: time.Hour},
+	{name: "river gauge", format: "tsv", head: "# notes\nagency_cd\tsite_no\tdatetime\ttz_cd\ta\ta_cd\tb\n5s\t15s\t20d\t6s\t14n\t10s\t14n\n", row: "USGS\t01646500\t«2006-01-02 15:04»\tUTC\t«a»\tP\t«b»", clock: calendar, step: time.Hour},
 	{name: "nvidia-smi", format: "csv", head: "timestamp, name, a [W], b [%]\n", row: "«2006/01/02 15:04:05.000», Card 3, «a» W, «b» %", clock: calendar, channels: "a [W]|b [%]"},
 
 	// Clocks.

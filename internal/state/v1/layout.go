@@ -2,6 +2,7 @@ package v1
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/lagtop/lagtop/internal/input/decode/layout"
 	"github.com/lagtop/lagtop/internal/state/sealed"
@@ -73,7 +74,10 @@ func (r *reader) reading() *layout.Reading {
 	}
 	out.Clock = l.Clock
 	l.Habits = layout.Habits{
-		Document: h.Document, Shared: h.Shared, Headings: h.Sections.Headings, Labels: h.Sections.Labels, Dated: h.Dated, DecimalComma: h.DecimalComma, Patterns: h.Patterns,
+		Document: h.Document, Shared: h.Shared, Headings: h.Sections.Headings, Labels: h.Sections.Labels, Dated: h.Dated, DecimalComma: h.DecimalComma,
+	}
+	for _, text := range h.Patterns { // a NUL stood for each number
+		l.Habits.Patterns = append(l.Habits.Patterns, strings.NewReplacer("{", "{{", "\x00", "{}").Replace(text))
 	}
 	if t := r.Table; t != nil {
 		l.Syntax, l.Separator, l.Prefixed, l.Signs = layout.Table, string(rune(t.Dialect.Delimiter)), t.Dialect.Prefixed, t.Dialect.Signs

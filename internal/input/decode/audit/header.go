@@ -43,7 +43,7 @@ func (a nameChecks) fittedHeader() string {
 	why := ""
 	if len(header) == 1 && len(a.Layout.Columns) > 2 && !spaced && len(bytes.Fields(header[0])) != len(a.Layout.Columns) {
 		why = "it has another separator than the rows"
-	} else if slices.ContainsFunc(header, syntax.IsFraction) && slices.ContainsFunc(header[1:], syntax.IsText) || len(a.Records) > 0 && len(a.Records[0].Cells) > 1 && len(header) > 1 && len(header[1]) > 0 && bytes.Equal(header[1], a.Records[0].Cells[1].Text) && syntax.IsStamp(header[0]) {
+	} else if slices.ContainsFunc(header, syntax.IsFraction) && slices.ContainsFunc(header[1:], syntax.IsText) || !spaced && len(header) > 1 && syntax.IsStamp(header[0]) {
 		why = "it could be a row"
 	}
 	below := slices.Clone(a.Heading[at+1:])

@@ -14,7 +14,6 @@ import (
 	"github.com/lagtop/lagtop/internal/input/decode/layout"
 	"github.com/lagtop/lagtop/internal/input/decode/number"
 	"github.com/lagtop/lagtop/internal/input/decode/scan"
-	"github.com/lagtop/lagtop/internal/input/decode/syntax"
 	"github.com/lagtop/lagtop/internal/input/decode/vocab"
 )
 
@@ -56,7 +55,7 @@ func (a nameChecks) guessedNames() string {
 		return vocab.NamesNothing(name[strings.LastIndexByte(name, '/')+1:], nil) || strings.HasSuffix(name, " (2)")
 	})
 	units := share(a.Channels, func(name string) bool { return len(name) > 1 && number.IsUnit([]byte(name)) })
-	mixed := a.Layout.Syntax == syntax.PatternFormat && numbered < 1 || (numbered > 0 && numbered < 1 || units > 0) && a.Layout.Separator != "" && a.Layout.Header == nil && a.Layout.Count(layout.Key) == 0
+	mixed := slices.ContainsFunc(a.Channels, a.isPatterned) && numbered < 1 || (numbered > 0 && numbered < 1 || units > 0) && a.Layout.Separator != "" && a.Layout.Header == nil && a.Layout.Count(layout.Key) == 0
 	names, cells := a.columns()
 	for _, name := range names { // words after the numbers of a list are more likely their names than their units, and so is a line that recurs above it
 		if next := cells[strings.TrimSuffix(name, "0")+"1"]; a.Layout.Syntax == "labelled" && strings.HasSuffix(name, ".0") && next != nil {
@@ -66,7 +65,13 @@ func (a nameChecks) guessedNames() string {
 	if !mixed || a.Named || a.Profiled {
 		return ""
 	}
-	return fmt.Sprintf("the names %s are guessed from the words beside the numbers; if they are wrong, give --names for a table, or captures with --layout", a.firstNames())
+	return fmt.Sprintf("the names %s are guessed from the words beside the numbers; if they are wrong, give --names for a table, or patterns with --layout", a.firstNames())
+}
+
+func (a *audit) isPatterned(channel string) bool {
+	return slices.ContainsFunc(a.Layout.Habits.Patterns, func(pattern string) bool {
+		return strings.Contains(pattern, channel[strings.LastIndexByte(channel, '/')+1:]+"}")
+	})
 }
 
 // index finds the number that tells a channel from its like, as in "CH1" or "probes.1.value".

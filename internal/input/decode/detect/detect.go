@@ -135,27 +135,36 @@ func (e *Evidence) weigh() (*Finding, error) {
 	}
 	// "a = 1" is also a row of three cells, until its label has had time to recur.
 	if explained > score && (e.Sight != Glimpse || explained > promise) {
-		if found, err := e.tables().tableLayout(d); found != nil || err != nil {
+		if found, err := e.tables().tableLayout(d); err != nil || found != nil && !e.isProse(found) {
 			return found, err
+		} else if found != nil {
+			best, e.garbled = nil, true
 		}
 	}
 	known := layout.Habits{Document: e.Ended && len(e.Lines) == 1}
 	lastResort := best == nil && (explained == 0 || e.garbled) && (promise == 0 || e.Sight != Glimpse)
 	// A syntax that explains next to nothing has found only some rare remark.
 	if e.Options.allows(syntax.PatternFormat) && (lastResort || e.Sight != Glimpse && (best == nil || best.Prose && score*20 < e.size())) {
-		if patterns := e.records().findPatterns(); len(patterns) > 0 && (lastResort || namesEveryNumber(patterns)) {
-			best, known.Patterns = syntax.Named(syntax.PatternFormat), patterns
+		if phrases := e.records().findPatterns(); len(phrases) > 0 && (lastResort || namesEveryNumber(phrases)) {
+			best, known.Patterns, known.Dated = syntax.Named(syntax.PatternFormat), patternsOf(phrases), e.records().datesBlocks()
 		}
 	}
 	if best == nil {
 		return nil, nil
 	}
 	if best.Prose {
+		known.Patterns = e.records().findUnlabelled(best)
 		known.Shared, known.DecimalComma = e.records().sharedLabels(best), e.records().labelsDecimalCommas()
 		sections := e.records().findSections(best)
 		known.Headings, known.Labels, known.Dated, known.Bare = sections.Headings, sections.Labels, e.records().datesBlocks(), e.records().leadsBare()
 	}
 	return e.records().recordLayout(best, known)
+}
+
+// isProse reports whether a table with no header is only some of several phrases.
+func (e *Evidence) isProse(table *Finding) bool {
+	return table.Layout.Header == nil && table.Table.Delimiter == ' ' && e.Sight != Glimpse && e.Options.allows(syntax.PatternFormat) &&
+		outreads(e.records().findPatterns(), table, e.Lines)
 }
 
 func (e *Evidence) size() (bytes int) {

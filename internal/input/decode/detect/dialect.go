@@ -25,9 +25,9 @@ func (e tableFinder) bestDialect() (best syntax.Dialect, score int) {
 			}
 		}
 	}
-	// A mark that parts a header and its rows alike is meant, though spaces part more.
+	// A mark that parts a header and its rows alike is meant, though spaces or a prefix part more.
 	for _, mark := range []byte("\t|;") {
-		if d := (syntax.Dialect{Delimiter: mark}); best.Delimiter == ' ' && !e.Options.Forced() && e.scoreDialect(d)*2 > score {
+		if d := (syntax.Dialect{Delimiter: mark}); (best.Delimiter == ' ' || best.Delimiter == mark && best.Prefixed) && !e.Options.Forced() && e.scoreDialect(d)*2 > score {
 			for from := range min(len(e.Lines)/4, 64) {
 				if headed(d, e.Lines[from:]) {
 					return d, score

@@ -26,6 +26,13 @@ type heading struct {
 func (t *draft) findHeading(lines []scan.Line, body int, s shape) heading {
 	var h heading
 	best, cells, bestScore := t.chooseHeader(lines, body, s)
+	for at, row := best-1, body; at >= 0; at-- { // a board prints its header at each start
+		if bytes.Equal(lines[at].Text, lines[best].Text) {
+			best, body = at, row
+		} else if row = at; !t.isRow(lines[at], s) {
+			break
+		}
+	}
 	// The rows begin with the first line that is one, however patchy the next.
 	for h.end = best + 1; h.end < body; h.end++ {
 		row, _ := t.Split(nil, lines[h.end].Text)

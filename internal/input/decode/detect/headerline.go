@@ -23,7 +23,7 @@ func (t *draft) chooseHeader(lines []scan.Line, body int, s shape) (best int, ce
 			}
 		}
 		names, penalty := t.headerCells(l.Text, s, body-i <= 2)
-		if t.isRemark(l.Text, names, lines[i+1:], s) {
+		if syntax.IsBootText(l.Text) || t.isRemark(l.Text, names, lines[i+1:], s) || len(names) > 0 && syntax.IsStamp(names[0]) && t.labelsItself(lines[body:], s) {
 			continue
 		}
 		between := lines[i+1 : body]
@@ -59,7 +59,12 @@ func (t *draft) labelsItself(rows []scan.Line, s shape) bool {
 	for i := 1; i < min(len(s), len(first), len(later)); i++ {
 		if s[i] != syntax.NumberClass {
 			continue
-		} else if labels++; s[i-1] != syntax.TextClass || !bytes.Equal(first[i-1], later[i-1]) || !slices.ContainsFunc(first[i-1], scan.IsLetter) {
+		}
+		at := i - 1
+		if at > 0 && s[at-1] == syntax.TextClass && !slices.ContainsFunc(first[at], scan.IsLetter) { // an arrow
+			at--
+		}
+		if labels++; s[at] != syntax.TextClass || !bytes.Equal(first[at], later[at]) || !slices.ContainsFunc(first[at], scan.IsLetter) {
 			return false
 		}
 	}

@@ -105,26 +105,15 @@ func (t *draft) renameByHeading(plan *rules.Plan, above []scan.Line) {
 
 // nameColumns gives every column a name of its own.
 func (t *draft) nameColumns(plan *rules.Plan, p *planner, given []string) {
-	side, first, last := -1, slices.Index(plan.Roles, rules.ValueRole), t.Width-1
-	for last > 0 && plan.Roles[last] != rules.ValueRole {
-		last--
-	}
-	if first >= 0 && first < last && p.labelOf(first, -1, plan) == nil && p.labelOf(last, 1, plan) != nil { // the words follow their numbers
-		side = 1
-	}
 	for i, c := range p.columns[:t.Width] {
-		isChannel := plan.Roles[i] == rules.ValueRole
 		switch {
-		case isChannel && len(given) > 0:
+		case plan.Roles[i] == rules.ValueRole && len(given) > 0:
 			plan.Names[i], given = given[0], given[1:]
 		case c.name != "":
 		case t.Width == 1:
 			plan.Names[i] = "value"
 		default:
 			plan.Names[i] = syntax.ColumnName(i)
-			if label := p.labelOf(i, side, plan); t.Header == nil && isChannel && label != nil {
-				plan.Names[i] = string(label)
-			}
 		}
 	}
 	if len(given) > 0 {
@@ -133,15 +122,36 @@ func (t *draft) nameColumns(plan *rules.Plan, p *planner, given []string) {
 	distinguish(plan.Names)
 }
 
-// labelOf finds the label in rows such as "temp is 21.4": a word to one side of the
-// column that never changes.
-func (p *planner) labelOf(i, side int, plan *rules.Plan) []byte {
-	for i += side; i >= 0 && i < len(p.columns) && p.columns[i].numbers == 0 && p.columns[i].distinct() == 1 && plan.Roles[i] != rules.SenderRole && !plan.Units[i-1].Beside; i += side {
-		if word := p.columns[i].first(); scan.IsLetter(word[0]) && len(word) <= 32 && syntax.LastWord(word) != nil && len(bytes.TrimRight(word, ":=")) > 0 {
-			return bytes.TrimRight(word, ":=")
+// takeLabels names the columns of rows such as "temp is 21.4 C" by the words that never change.
+func takeLabels(columns []*column) {
+	side, first, last := -1, slices.IndexFunc(columns, (*column).measured), len(columns)-1
+	for last > 0 && !columns[last].measured() {
+		last--
+	}
+	if first >= 0 && first < last && labelOf(columns, first, -1) == "" && labelOf(columns, last, 1) != "" { // the words follow their numbers
+		side = 1
+	}
+	for i, c := range columns {
+		if c.measured() && c.name == "" {
+			c.name = labelOf(columns, i, side)
+			if c.title = vocab.TitleOf(c.name); i+1 < len(columns) && columns[i+1].distinct() == 1 && len(columns[i+1].units()) > 0 {
+				c.unit = string(columns[i+1].first())
+			}
 		}
 	}
-	return nil
+}
+
+// labelOf finds the nearest word to one side of a column that never changes. A unit will do if there is no other.
+func labelOf(columns []*column, i, side int) (label string) {
+	for i += side; i >= 0 && i < len(columns) && columns[i].numbers == 0 && columns[i].distinct() == 1; i += side {
+		word := columns[i].first()
+		if name := bytes.TrimRight(word, ":=,"); scan.IsLetter(word[0]) && len(word) <= 32 && syntax.LastWord(word) != nil && len(name) > 0 {
+			if label = string(name); side < 0 || !number.IsUnit(name) || len(name) < len(word) {
+				break
+			}
+		}
+	}
+	return label
 }
 
 // legendEntry finds the kind, number and name in lines such as

@@ -201,7 +201,7 @@ func countsSixties(c *column) bool {
 		}
 		minutes[string(cell[:4])] = true
 	}
-	return len(minutes) > 2 && c.distinct() > 4*len(minutes)
+	return len(minutes) > 2 && c.distinct() > 4*len(minutes) || len(minutes) == 2 && c.distinct() > 32
 }
 
 // inWholeSeconds reports whether long fractions, read as days, all fall on a

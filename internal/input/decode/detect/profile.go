@@ -20,8 +20,11 @@ func (e *Evidence) findProfile() *profiles.Profile {
 			return p
 		}
 	}
-	if p := profiles.Find(scan.Clip(e.Lines[len(e.Lines)/2].Text, scan.KeptBytes)); p != nil && p.Habits.Captures != nil && !e.Options.Forced() {
-		return p
+	middle := e.Lines[len(e.Lines)/2:]
+	for _, l := range middle[:min(len(middle), markLines)] {
+		if p := profiles.Find(scan.Clip(l.Text, scan.KeptBytes)); p != nil && p.Habits.Captures != nil && !e.Options.Forced() {
+			return p
+		}
 	}
 	return nil
 }

@@ -81,6 +81,8 @@ func (t *draft) beginsWith(first vocab.Title, s shape) bool {
 	switch {
 	case first.Has(vocab.TimeWords) || first.Is(" t "):
 		return (s[0] == syntax.StampClass || t.rising[0]) && s[1] != syntax.StampClass && (!t.rising[1] || !t.numbered)
+	case first.Is(" year "):
+		return s[0] == syntax.NumberClass && !t.numbered
 	case first.Is(vocab.CounterWords):
 		return t.numbered && !t.rising[1] && !first.Is(" n i count cnt ")
 	}

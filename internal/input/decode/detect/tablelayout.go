@@ -73,6 +73,9 @@ func (e tableFinder) tableLayout(d syntax.Dialect) (*Finding, error) {
 		e.garbled = true
 		return nil, nil
 	}
+	if t.Header == nil {
+		takeLabels(p.columns[:t.Width])
+	}
 	stated, doubt := t.statedClock(e.Lines[:h.end])
 	p.statedStep = stated.Step
 	plan, err := p.plan()

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/lagtop/lagtop/internal/input/decode/rules"
 	"github.com/lagtop/lagtop/internal/input/decode/scan"
@@ -46,6 +47,15 @@ func (p clockReader) textClock(i int) *candidate {
 	if unit := vocab.SecondsIn(p.options.TimeUnit); short == column.stamps && unit > 0 {
 		long, c.Minutes = long || unit == 1, unit == 1
 	}
+	stated := p.options.TimeUnit != ""
+	if short == column.stamps && !stated { // "Time (m:ss)"
+		spelling := strings.ToLower(column.name + column.unit)
+		hours := strings.Contains(spelling, "h:mm")
+		stated = hours || strings.Contains(spelling, "m:ss") || strings.Contains(spelling, "min:s")
+		if stated {
+			long, c.Minutes = long || !hours, !hours
+		}
+	}
 	switch {
 	case yearless*2 > column.stamps, dates == 0 && (long || column.title.Has(" uptime elapsed duration ")):
 		c.Kind = sample.Elapsed
@@ -70,7 +80,7 @@ func (p clockReader) textClock(i int) *candidate {
 		p.addTimeOfDay(c)
 		p.chooseOrder(c, loose)
 	}
-	if p.try(c); short == column.stamps && p.options.TimeUnit == "" {
+	if p.try(c); short == column.stamps && !stated {
 		c.doubt = twoPartDoubt(c, column.first())
 	} else if first := column.first(); len(first) == len("073:10:15") && first[3] == ':' && c.times[0] >= 3600 {
 		c.doubt = fmt.Sprintf("times such as %q are read as hours, minutes and seconds; if they begin with a day, give their format with --layout", first)
@@ -197,10 +207,10 @@ func (p clockReader) extend(c *candidate) *candidate {
 	if kind := c.Parts[0].Kind; kind == rules.TextPart || kind == rules.PackedPart {
 		p.addTimeOfDay(c)
 	}
-	p.addMeridiem(p.try(c))
+	p.addSuffix(p.try(c))
 	for i := 0; i < len(p.columns) && len(c.Parts) < 8; i++ {
 		if finer := p.addCount(c, i); finer != nil {
-			c, i = p.addMeridiem(finer), -1
+			c, i = p.addSuffix(finer), -1
 		}
 	}
 	if c.Sparse { // for ranking, the rows between dates count
@@ -244,8 +254,9 @@ func (p clockReader) addCount(c *candidate, i int) *candidate {
 	was, now := c.course, p.try(&finer).course
 	proven := now.n >= was.n && (now.Falls <= was.Falls && 2*now.Rises > 3*was.Rises || now.Rises <= was.Rises && 2*now.Falls > 3*was.Falls) &&
 		(t.Unit() > 0 || was.Moves() >= 3 && column.distinct() >= 8 && now.even > 0.5 || (was.Moves() >= 3 || next) && now.even > 0.8)
-	// The readings of a few senders that share a stamp would keep their order too.
-	if few := now.Moves() < 5*was.Moves(); few && t.Unit() == 0 && !t.Has(vocab.TimeWords+vocab.PartWords) && column.varies() && column.distinct() > 8 {
+	// So would a row number, which never starts again, and the readings of a few senders that share a stamp.
+	few := now.Moves() < 5*was.Moves() && column.varies() && column.distinct() > 8
+	if t.Unit() == 0 && !t.Has(vocab.TimeWords+vocab.PartWords) && (few || min(run.Rises, run.Falls)*4 < was.Moves()) {
 		proven = false
 	}
 	if twin && now.n == was.n || proven || named && now.oneWay() && (now.Moves() > was.Moves() || unit == 1e-9) {
@@ -254,16 +265,26 @@ func (p clockReader) addCount(c *candidate, i int) *candidate {
 	return nil
 }
 
-// addMeridiem joins a clock to the column after it, if that holds only AM and PM.
-func (p clockReader) addMeridiem(c *candidate) *candidate {
+// addSuffix joins a clock to the columns after it that hold only AM and PM, or only names of zones.
+func (p clockReader) addSuffix(c *candidate) *candidate {
 	next := c.Parts[len(c.Parts)-1].Column + 1
-	if next == len(p.columns) || c.Kind == sample.Elapsed || p.columns[next].texts == 0 || slices.ContainsFunc(p.columns[next].cells, func(cell []byte) bool {
-		return !bytes.EqualFold(cell, []byte("am")) && !bytes.EqualFold(cell, []byte("pm"))
-	}) {
+	if next == len(p.columns) || c.Kind == sample.Elapsed || p.columns[next].texts == 0 {
 		return c
 	}
-	c.Parts = append(c.Parts, rules.Part{Column: next, Kind: rules.MeridiemPart})
-	return p.try(c)
+	all := func(holds func([]byte) bool) bool {
+		return !slices.ContainsFunc(p.columns[next].cells, func(cell []byte) bool { return !holds(cell) })
+	}
+	switch {
+	case all(func(cell []byte) bool {
+		return bytes.EqualFold(cell, []byte("am")) || bytes.EqualFold(cell, []byte("pm"))
+	}):
+		c.Parts = append(c.Parts, rules.Part{Column: next, Kind: rules.MeridiemPart})
+	case c.Kind == sample.Calendar && !c.zoned && c.Parts[0].Kind != rules.CountPart && all(new(stamp.Stamp).SetZone):
+		c.Parts, c.zoned = append(c.Parts, rules.Part{Column: next, Kind: rules.ZonePart}), true
+	default:
+		return c
+	}
+	return p.addSuffix(p.try(c))
 }
 
 // holdsHHMM reports whether whole numbers are times of day such as 930, which skip 60 to 99.

@@ -18,7 +18,7 @@ func (e recordFinder) findTables() layout.Habits {
 		if !e.Options.allows(syntax.TablesFormat) || len(e.Lines) < e.Least {
 			break
 		} else if tables := e.tablesPartedBy(d.Char); tables != nil {
-			return layout.Habits{Separator: string(rune(d.Char)), Tables: tables, Dated: e.stampsStandAlone()}
+			return layout.Habits{Separator: string(rune(d.Char)), Tables: tables, Dated: e.loneStamps() > 0}
 		}
 	}
 	return layout.Habits{}
@@ -145,11 +145,4 @@ func shareNames(turns []*turn, evenThose bool) bool {
 		}
 	}
 	return false
-}
-
-func (e recordFinder) stampsStandAlone() bool {
-	return slices.ContainsFunc(e.Lines, func(l scan.Line) bool {
-		lead, rest := syntax.CutPrefixes(l.Text)
-		return lead.Stamp != nil && len(scan.Trim(rest)) == 0
-	})
 }

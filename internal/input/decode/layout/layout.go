@@ -83,7 +83,7 @@ type Habits struct {
 	Dated        bool     `toml:"dated" doc:"a stamp has a line to itself"`
 	DecimalComma bool     `toml:"decimal_comma" doc:"21,5 is one number"`
 	Bare         bool     `toml:"bare" doc:"a number and a space before the first label are a value"`
-	Patterns     []string `toml:"patterns" doc:"the text round the numbers"`
+	Patterns     []string `toml:"patterns" doc:"lines with braces in place of their values; {_} is passed over"`
 	Captures     []string `toml:"captures" doc:"each match of a named group is a value; the group called value is named by the one called name"`
 	Separator    string   `toml:"separator"`
 	Tables       []Turn   `toml:"table"`

@@ -79,6 +79,8 @@ func (c *Clock) Read(cells [][]byte, zone *time.Location) (float64, bool) {
 			if s.Seconds = math.Mod(s.Seconds, noon); cell[0]|0x20 == 'p' {
 				s.Seconds += noon
 			}
+		case ZonePart:
+			ok = s.SetZone(cell)
 		case TimePart:
 			var t stamp.Stamp
 			t, ok = stamp.ParseTime(cell)

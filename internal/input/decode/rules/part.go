@@ -31,6 +31,7 @@ const (
 	HhmmPart // 930 for half past nine
 	QuarterPart
 	MeridiemPart
+	ZonePart
 )
 
 type Part struct {

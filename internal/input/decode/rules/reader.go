@@ -114,7 +114,7 @@ func RoleIn(c layout.Column) Role {
 func ClockOf(c layout.Clock, parts []Part) Clock {
 	// A date replaces all that came before it, and a time of day all but the date.
 	rank := func(p Part) int {
-		return map[partKind]int{MonthPart: 1, MonthNamePart: 1, QuarterPart: 1, DayPart: 1, TimePart: 2, CountPart: 3, HhmmPart: 3, MeridiemPart: 4}[p.Kind]
+		return map[partKind]int{MonthPart: 1, MonthNamePart: 1, QuarterPart: 1, DayPart: 1, TimePart: 2, CountPart: 3, HhmmPart: 3, MeridiemPart: 4, ZonePart: 4}[p.Kind]
 	}
 	slices.SortStableFunc(parts, func(a, b Part) int { return cmp.Or(rank(a)-rank(b), cmp.Compare(b.Unit, a.Unit)) })
 	out := Clock{

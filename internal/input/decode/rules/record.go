@@ -79,7 +79,7 @@ func (a *Reader) Like(b *Reader) bool {
 		}
 		return names
 	}
-	return a.Format == b.Format && a.Plan.Clock.SinceLast == b.Plan.Clock.SinceLast && (a.Table == nil || b.Table != nil && a.Table.Covers(b.Table)) && slices.Equal(special(&a.Plan), special(&b.Plan))
+	return a.Format == b.Format && len(a.Habits.Patterns) >= len(b.Habits.Patterns) && a.Plan.Clock.SinceLast == b.Plan.Clock.SinceLast && (a.Table == nil || b.Table != nil && a.Table.Covers(b.Table)) && slices.Equal(special(&a.Plan), special(&b.Plan))
 }
 
 // Refine takes the decimal marks and the width that more rows of a table have

@@ -9,10 +9,11 @@ const leapYear = 2000
 
 func (c *cursor) date(s *Stamp) bool {
 	s.HasDate = true
-	if !c.atDigit() {
-		c.weekday()
-	}
-	if !c.atDigit() {
+	if start := *c; !c.atDigit() {
+		if c.weekday(); c.at > start.at && c.date(s) {
+			return true
+		}
+		*c, *s = start, Stamp{HasDate: true} // "mar" is a month more often than a Tuesday
 		return c.monthThenDay(s)
 	}
 	first, width := c.digits(8)
@@ -128,7 +129,7 @@ func (c *cursor) afterDay(s *Stamp, first int32) bool {
 		s.Date = [3]int32{second, first, 1}
 		return first >= 1 && first <= 12 && second >= 1700 && second <= 2200 && !c.atDigit()
 	}
-	if width == 2 && mark == '/' && c.peek() == ' ' { // 03/14 10:15:30, which needs its time
+	if width == 2 && (mark == '/' || mark == '-') && c.peek() == ' ' { // 03/14 10:15:30, which needs its time
 		s.Date, s.Loose, s.Yearless = [3]int32{first, second, leapYear}, true, true
 		return first >= 1 && second >= 1 && max(first, second) <= 31 && min(first, second) <= 12
 	}
@@ -217,14 +218,20 @@ func Month(b []byte) int32 {
 	return 0
 }
 
+// weekdayNames are in the languages of monthNames. Two letters will do before a comma or a point.
+const weekdayNames = " monday tuesday wednesday thursday friday saturday sunday montag dienstag mittwoch donnerstag freitag samstag sonntag" +
+	" lundi mardi mercredi jeudi vendredi samedi dimanche lunes martes miércoles jueves viernes sábado domingo" +
+	" lunedì martedì mercoledì giovedì venerdì sabato domenica maandag dinsdag woensdag donderdag vrijdag zaterdag zondag"
+
 func (c *cursor) weekday() {
 	var buffer [12]byte
 	before := c.at
 	word := c.word(&buffer)
-	if len(word) < 3 || !strings.Contains(" monday tuesday wednesday thursday friday saturday sunday", " "+string(word)) {
+	dotted := c.take('.')
+	marked := c.take(',') || dotted
+	if len(word) < 2 || !marked && len(word) < 3 || !strings.Contains(weekdayNames, " "+string(word)) {
 		c.at = before
 		return
 	}
-	c.take(',')
 	c.spaces()
 }

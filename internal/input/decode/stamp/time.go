@@ -35,10 +35,10 @@ func (c *cursor) timeAfterDate(s *Stamp) {
 }
 
 func spellsTime(b []byte) bool {
-	return b[1] == ':' || b[2] == ':' || b[len(b)-1] == 'M' && len(b) <= len("12 AM") || len(b) >= 7 && b[1] == '.' || len(b) >= 8 && b[2]-'0' > 9
+	return b[1] == ':' || b[2] == ':' || b[1] == 'h' || b[2] == 'h' || b[len(b)-1] == 'M' && len(b) <= len("12 AM") || len(b) >= 7 && b[1] == '.' || len(b) >= 8 && b[2]-'0' > 9
 }
 
-// days reads the "2 days ", "1 day, " or "031:" that begins a long duration.
+// days reads the "2 days ", "1 day, ", "2d " or "031:" that begins a long duration.
 func (c *cursor) days() int32 {
 	days, width := c.digits(5)
 	// After fewer than three digits, the last of four parts could be frames.
@@ -46,7 +46,9 @@ func (c *cursor) days() int32 {
 		c.at++
 		return days
 	}
-	if width == 0 || !c.takeText(" day") {
+	if width > 0 && c.takeText("d ") {
+		return days
+	} else if width == 0 || !c.takeText(" day") {
 		c.at = 0
 		return 0
 	}
@@ -56,7 +58,7 @@ func (c *cursor) days() int32 {
 	return days
 }
 
-// time reads 10:15, 10:15:30.25 or 15:30.25 and whatever qualifies it. If
+// time reads 10:15, 10h15, 10:15:30.25 or 15:30.25 and whatever qualifies it. If
 // expected, the parts may also be joined by dots, dashes or nothing.
 func (c *cursor) time(s *Stamp, expected bool) bool {
 	meridiem, afternoon := c.meridiemBefore()
@@ -70,7 +72,7 @@ func (c *cursor) time(s *Stamp, expected bool) bool {
 		hour, minute, second, fraction = hour/10000, hour/100%100, hour%100, c.fraction()
 	case expected && width == 4 && mark != ':':
 		hour, minute = hour/100, hour%100
-	case mark == ':' || expected && width <= 2 && (mark == '.' || mark == '-' || mark == '_'):
+	case mark == ':' || mark == 'h' && width <= 2 && hour <= 24 || expected && width <= 2 && (mark == '.' || mark == '-' || mark == '_'):
 		c.at++
 		if minute, width = c.digits(2); width == 0 {
 			return false
@@ -79,14 +81,14 @@ func (c *cursor) time(s *Stamp, expected bool) bool {
 			*c = next
 			second, _ = c.digits(2)
 			fraction = c.fraction()
-		} else if width != 2 {
+		} else if width != 2 || mark == 'h' && (c.peek()|0x20)-'a' < 26 {
 			return false
 		} else if mark == ':' && c.peek() == '.' && s.HasDate { // ISO 8601's decimal minutes
 			fraction = 60 * c.fraction()
 		} else if mark == ':' && c.peek() == '.' {
 			hour, minute, second, fraction = 0, 0, minute, float64(hour)*60+c.fraction()
 		} else {
-			s.Short = true
+			s.Short = mark != 'h'
 		}
 	case s.HasDate && width <= 2 && hour <= 12 && (string(c.text[c.at:]) == " AM" || string(c.text[c.at:]) == " PM"):
 	default:

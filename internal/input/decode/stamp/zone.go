@@ -95,3 +95,12 @@ func (c *cursor) annotations() {
 		c.at += end + 1
 	}
 }
+
+// SetZone takes the zone from a cell of its own, such as EST or +01:00, and reports whether it is one.
+func (s *Stamp) SetZone(cell []byte) bool {
+	c := cursor{text: cell}
+	s.HasZone = false
+	c.offset(s)
+	c.zoneName(s)
+	return s.HasZone && c.at == len(cell)
+}

@@ -114,13 +114,27 @@ func SplitSpaces(cells [][]byte, text []byte) [][]byte {
 					continue
 				}
 			}
-			if next, after := scan.CutWord(rest); (string(next) == "AM" || string(next) == "PM") && bytes.IndexByte(cell, ':') > 0 {
+			if at := touching(cell); at > 0 {
+				cell, rest = cell[:at], text[at:]
+			} else if next, after := scan.CutWord(rest); (string(next) == "AM" || string(next) == "PM") && bytes.IndexByte(cell, ':') > 0 {
 				cell, rest = scan.Trim(text[:len(text)-len(after)]), after
 			}
 		}
 		cells, text = append(cells, cell), scan.TrimLeft(rest)
 	}
 	return cells
+}
+
+// touching finds where a minus has filled the space between two fractions of a fixed width, or returns 0.
+func touching(cell []byte) int {
+	if len(cell) < 2 || bytes.IndexByte(cell[1:], '-') < 0 {
+		return 0
+	}
+	_, n := number.Scan(cell, '.')
+	if _, next := number.Scan(cell[n:], '.'); next > 0 && cell[n] == '-' && IsFraction(cell[:n]) && IsFraction(cell[n:n+next]) {
+		return n
+	}
+	return 0
 }
 
 // FilledWidth is the number of cells up to the last that is not empty.

@@ -13,9 +13,10 @@ import (
 const MaxLabel = 64
 
 // labelled reads "a:1,b:2", "Temp: 21.4 C  Flow = 3", "accel: 1, 2, 3" and
-// logfmt.
-func (p *Parser) labelled(text []byte) (size int) {
-	if isBootText(text) || text[0] == '{' {
+// logfmt. The layout's patterns add what has no label.
+func (p *Parser) labelled(line []byte) (size int) {
+	text := line
+	if IsBootText(text) || text[0] == '{' {
 		return 0
 	}
 	if scan.HasPrefix(text, "ok T") { // a printer's answer, on some lines only
@@ -78,7 +79,8 @@ func (p *Parser) labelled(text []byte) (size int) {
 		}
 	}
 	if len(p.Fields) == unlabelled {
-		return 0
+		p.Fields = p.Fields[:0]
+		return p.pattern(line)
 	}
 	for i := 1; i < len(p.Fields) && len(p.Known.Shared) > 0; i++ {
 		if f := &p.Fields[i]; slices.Contains(p.Known.Shared, string(f.Name)) {
@@ -86,6 +88,7 @@ func (p *Parser) labelled(text []byte) (size int) {
 		}
 	}
 	p.qualifyBySection()
+	p.addPatterned(line)
 	p.Emit()
 	return min(size, len(text))
 }
@@ -102,9 +105,9 @@ func isSourceLine(before, label, after []byte) bool {
 	return (rest[0] == ')' || rest[0] == ']') && vocab.Among(string(label[bytes.LastIndexByte(label, '.')+1:]), " rs c cpp cc py go ino js ") && bytes.IndexByte(label, '.') > 0
 }
 
-// isBootText knows the lines that the ROMs of ESP boards print at each start,
+// IsBootText knows the lines that the ROMs of ESP boards print at each start,
 // often enough to pass for readings.
-func isBootText(text []byte) bool {
+func IsBootText(text []byte) bool {
 	for _, start := range [...]string{"load:0x", "rst:0x", "mode:DIO", "mode:QIO", "configsip:", "clk_drv:", "ets ", "Backtrace:"} {
 		if text[0] == start[0] && scan.HasPrefix(text, start) {
 			return true
@@ -140,7 +143,7 @@ func lastLabel(text []byte) []byte {
 		case '(', '[':
 			depth--
 		}
-		if depth < 0 || depth == 0 && (c == ',' || c == ';' || c == '|' || c == '\t' || c == '{' || c == '&' || c == ' ' && start > 1 && (text[start-2] == ' ' || text[start-2] == '-')) {
+		if depth < 0 || depth == 0 && (c == ',' || c == ';' || c == '|' || c == '\t' || c == '{' || c == '&' || partsQuote(text, start-1) || c == ' ' && start > 1 && (text[start-2] == ' ' || text[start-2] == '-')) {
 			break
 		}
 		letters = letters || scan.IsLetter(c) || c == '@' // a printer's heater
@@ -163,6 +166,15 @@ func lastLabel(text []byte) []byte {
 		return nil
 	}
 	return text
+}
+
+// partsQuote reports whether text has a quote at i that no label would reach across: one that opens
+// a message, as in "got 'a=1" or "b'a=1", or a double one before the label's last word.
+func partsQuote(text []byte, i int) bool {
+	if text[i] != '\'' && text[i] != '"' || i == 0 || i+1 == len(text) || text[len(text)-1] == text[i] {
+		return false
+	}
+	return text[i] == '"' || text[i-1] == ' ' || text[i-1] == 'b' && (i == 1 || !scan.IsLetter(text[i-2]))
 }
 
 func startsLabel(text []byte) bool {

@@ -46,7 +46,7 @@ func (p *Parser) cutValue(text []byte) (value, rest []byte) {
 		for end < len(text) && (scan.IsDigit(text[end]) || text[end] == '.') {
 			end++
 		}
-		if size := unitLength(text[end:]); (size > 0 || p.Known.DecimalComma || scan.HasPrefix(text[end:], ";")) && number.Read(text[:end], number.Either).Kind.IsNumber() {
+		if size := UnitLength(text[end:]); (size > 0 || p.Known.DecimalComma || scan.HasPrefix(text[end:], ";")) && number.Read(text[:end], number.Either).Kind.IsNumber() {
 			n = end
 		}
 	}
@@ -56,7 +56,7 @@ func (p *Parser) cutValue(text []byte) (value, rest []byte) {
 	if scan.HasPrefix(text[n:], "-") && tokenEnd(text[n:]) == 1 && scan.IsDigit(text[0]) { // the sign comes last
 		n++
 	}
-	n += unitLength(text[n:])
+	n += UnitLength(text[n:])
 	if end := n + tokenEnd(text[n:]); end > n && scan.IsLetter(text[n]) && !startsLabel(text[end:]) {
 		if bytes.ContainsAny(text[n:end], "0123456789") { // a code such as 7f3a
 			return nil, nil
@@ -76,8 +76,8 @@ func tokenEnd(text []byte) int {
 	return len(text)
 }
 
-// unitLength measures the unit, and any space, that begins text.
-func unitLength(text []byte) int {
+// UnitLength measures the unit, and any space, that begins text.
+func UnitLength(text []byte) int {
 	start := 0
 	if scan.HasPrefix(text, " ") {
 		start = 1
@@ -113,7 +113,7 @@ func (p *Parser) cutText(label, text []byte) (rest []byte) {
 	}
 	end := textEnd(text)
 	p.add(label, text[:end])
-	return text[end:]
+	return text[end+UnitLength(text[end:]):]
 }
 
 func textEnd(text []byte) int {

@@ -3,82 +3,108 @@ package syntax
 import (
 	"bytes"
 	"slices"
+	"strings"
 
 	"github.com/lagtop/lagtop/internal/input/decode/number"
 	"github.com/lagtop/lagtop/internal/input/decode/scan"
+	"github.com/lagtop/lagtop/internal/input/decode/stamp"
 	"github.com/lagtop/lagtop/internal/input/decode/vocab"
 )
 
+// A pattern is a line with braces in place of its values: "{time:stamp} the level is {level} cm".
+// Its spaces count for nothing, and "{{" is a brace. Empty braces take the word before them for a name.
 const (
 	PatternFormat = "pattern"
-	MaxPatterns   = 16
+	StampMark     = ":stamp" // ends the name of a date or a time
+	Unread        = "_"      // the name of a value that is passed over
 )
 
-// pattern is the last resort: it reads the numbers out of any text, such as
-// "T21.4 H40" or "/*21.4:40*/", provided that the text round them recurs.
+// pattern reads a line that is like one of the layout's patterns.
 func (p *Parser) pattern(line []byte) int {
-	p.Path = p.Path[:0]
-	last := 0
-	for i := 0; i < len(line) && len(p.Fields) < MaxKeys; i++ {
-		_, n := number.Scan(line[i:], '.')
-		if n == 0 || !scan.IsDigit(line[i]) && i > 0 && i == last && (line[i] == '.' || !IsFraction(line[i:i+n])) || endsName(line, i, n) {
-			if !scan.IsSpace(line[i]) {
-				p.Path = append(p.Path, line[i])
-			}
-			continue
-		}
-		name := LastWord(line[last:i])
-		if name == nil {
-			name = []byte(ColumnName(len(p.Fields)))
-		}
-		p.add(p.unique(name), line[i:i+n])
-		p.Path, last = append(p.Path, 0), i+n
-		i = last - 1
-	}
-	if len(p.Fields) == 0 || p.Known.Patterns != nil && !slices.Contains(p.Known.Patterns, string(p.Path)) {
+	if !p.addPatterned(line) {
 		return 0
 	}
 	p.Emit()
 	return len(line)
 }
 
-// endsName reports whether the n bytes at i are the digit of a name such as the
-// one in "CO2 885" or "CO2[885]".
-func endsName(line []byte, i, n int) bool {
-	return n == 1 && i > 0 && scan.IsLetter(line[i-1]) && i+2 < len(line) && bytes.ContainsAny(line[i+1:i+2], " [(>") && scan.IsDigit(line[i+2])
+// addPatterned adds the values that the first pattern to fit gives.
+func (p *Parser) addPatterned(line []byte) (added bool) {
+	mark := len(p.Fields)
+	for _, pattern := range p.Known.Patterns {
+		if p.match(pattern, line) {
+			return len(p.Fields) > mark
+		}
+		p.Fields = p.Fields[:mark]
+	}
+	return false
+}
+
+func (p *Parser) match(pattern string, line []byte) bool {
+	since := line // the last value
+	for pattern = strings.TrimLeft(pattern, " \t"); pattern != ""; pattern = strings.TrimLeft(pattern, " \t") {
+		if line = scan.TrimLeft(line); len(line) == 0 {
+			return false
+		}
+		if rest, escaped := strings.CutPrefix(pattern, "{{"); escaped || pattern[0] != '{' {
+			if line[0] != pattern[0] {
+				return false
+			} else if line, pattern = line[1:], pattern[1:]; escaped {
+				pattern = rest
+			}
+			continue
+		}
+		var name string
+		name, pattern, _ = strings.Cut(pattern[1:], "}")
+		name, timely := strings.CutSuffix(name, StampMark)
+		size, unit := measureValue(line, timely)
+		if size == 0 {
+			return false
+		} else if name == "" {
+			p.add(p.unique(NameBefore(since[:len(since)-len(line)], len(p.Fields))), line[:size])
+		} else if name != Unread {
+			p.add(p.unique(p.Join([]byte(name))), line[:size+unit])
+		}
+		line = line[size:]
+		since = line
+	}
+	return len(scan.Trim(line)) == 0
+}
+
+// measureValue returns the length of the stamp, the number or the word for none that
+// begins text, and that of its unit.
+func measureValue(text []byte, timely bool) (size, unit int) {
+	if timely {
+		_, size = stamp.Scan(text)
+		return size, 0
+	} else if _, size = number.Scan(text, '.'); size > 0 {
+		return size, UnitLength(text[size:])
+	} else if size = tokenEnd(text); number.Read(text[:size], number.Point).Kind == number.Missing {
+		return size, 0
+	}
+	return 0, 0
+}
+
+// NameBefore names a line's value by the word before it, or else by its place.
+func NameBefore(text []byte, place int) []byte {
+	if word := LastWord(text); word != nil {
+		return word
+	}
+	return []byte(ColumnName(place))
 }
 
 // LastWord returns the last word in text that could name the number after it.
 func LastWord(text []byte) []byte {
-	words := bytes.FieldsFunc(text, func(r rune) bool { return r < 0x80 && !scan.IsLetter(byte(r)) && !scan.IsDigit(byte(r)) && r != '_' })
-	for _, word := range slices.Backward(words) {
-		if !scan.IsDigit(word[0]) && !vocab.Among(string(word), " is are was of at to and the now ") && !scan.HasPrefix(text, "b'") {
-			return word
-		}
+	if words := Words(text); len(words) > 0 && !scan.HasPrefix(text, "b'") { // as Python prints bytes
+		return words[len(words)-1]
 	}
 	return nil
 }
 
-const CapturesFormat = "captures"
-
-// captures reads whatever the layout's regular expressions find in a line.
-func (p *Parser) captures(line []byte) int {
-	for _, pattern := range p.Known.captures {
-		for _, match := range pattern.FindAllSubmatch(line, MaxKeys) {
-			for i, group := range pattern.SubexpNames() {
-				name := []byte(group)
-				if at := pattern.SubexpIndex("name"); group == "value" && at > 0 {
-					name = match[at]
-				}
-				if len(name) > 0 && group != "name" && match[i] != nil {
-					p.add(p.unique(name), match[i])
-				}
-			}
-		}
-	}
-	if len(p.Fields) == 0 {
-		return 0
-	}
-	p.Emit()
-	return len(line)
+// Words returns those of a text that could be names.
+func Words(text []byte) [][]byte {
+	words := bytes.FieldsFunc(text, func(r rune) bool { return r < 0x80 && !scan.IsLetter(byte(r)) && !scan.IsDigit(byte(r)) && r != '_' })
+	return slices.DeleteFunc(words, func(word []byte) bool {
+		return scan.IsDigit(word[0]) || vocab.Among(string(word), " is are was of at to and the now ")
+	})
 }

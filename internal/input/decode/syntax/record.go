@@ -90,13 +90,19 @@ type Parser struct {
 	outer    Lead // what the prefixes said
 }
 
-func (p *Parser) Run(s *Syntax, text []byte) int {
+// CutLead parts a line into its prefixes and the text that the syntax is given.
+func (s *Syntax) CutLead(text []byte) (Lead, []byte) {
 	lead, rest := CutPrefixes(text)
 	if lead.Stamp == nil && s.Format != PatternFormat {
 		rest = lead.CutFirstCell(rest)
 	}
+	return lead, scan.Trim(rest)
+}
+
+func (p *Parser) Run(s *Syntax, text []byte) int {
+	lead, rest := s.CutLead(text)
 	p.Lead, p.Fields, p.arena, p.Problem = lead, p.Fields[:0], p.arena[:0], ""
-	if rest = scan.Trim(rest); p.Known.Dated && len(rest) == 0 && lead.Stamp != nil || p.enterSection(rest) {
+	if p.Known.Dated && len(rest) == 0 && lead.Stamp != nil || p.enterSection(rest) {
 		p.Emit()
 		return len(text)
 	} else if len(rest) == 0 || scan.IsComment(rest) && !s.comments {

@@ -42,10 +42,14 @@ func TestALineIsPartedIntoNamedValues(t *testing.T) {
 		{"json", `lab/x {"a":{"b":1},"c":[2,3]}`, "@lab/x a.b=1 c.0=2 c.1=3"},
 		{"pattern", "T21.4 H40", "@ T=21.4 H=40"},
 		{"pattern", "0+1.5-2.5", "@ col1=0 col2=+1.5 col3=-2.5"},
+		{"pattern", "{at 10:15:30} esp32 #7 is  nan", "@ time=10:15:30 level=nan"},
+		{"pattern", "T21.4 H40 and more", ""},
+		{"labelled", "got 'a=1' at -87 dBm", "@ a=1 signal=-87 dBm"},
 		{"teleplot", ">a:1500:21.4", "1500@ a=21.4"},
 	} {
 		var got strings.Builder
 		p := Parser{State: &State{}, Guessing: true}
+		p.Known.Patterns = []string{"T{}H{}", "{}{}{}", "{{at {time:stamp}} esp32 #{_} is {level}", "got 'a={_}' at {signal} dBm"}
 		p.Emit = func() {
 			fmt.Fprintf(&got, "%s@%s", p.Lead.Stamp, p.Lead.Tag)
 			for _, f := range p.Fields {

@@ -1,0 +1,130 @@
+package detect
+
+import (
+	"bytes"
+	"slices"
+
+	"github.com/lagtop/lagtop/internal/input/decode/scan"
+	"github.com/lagtop/lagtop/internal/input/decode/syntax"
+	"github.com/lagtop/lagtop/internal/input/decode/vocab"
+)
+
+// before returns the text between a slot and the last. Past the last slot, it is the end of the line.
+func (p *phrase) before(i int) []byte {
+	text := p.line
+	if i < len(p.slots) {
+		text = text[:p.slots[i].from]
+	}
+	if i > 0 {
+		text = text[p.slots[i-1].to:]
+	}
+	return text
+}
+
+// joinNames gives back to their words the digits of "esp32" or "GR3D", which never change.
+// Only a line that sets some number apart shows that they are no readings.
+func (p *phrase) joinNames() {
+	glued := func(s slot) bool {
+		return s.from > 0 && scan.IsLetter(p.line[s.from-1]) && scan.IsDigit(p.line[s.from])
+	}
+	if len(p.rows) >= 4*ChangeLines && slices.ContainsFunc(p.slots, func(s slot) bool { return !glued(s) && s.changes() }) {
+		p.slots = slices.DeleteFunc(p.slots, func(s slot) bool { return glued(s) && !s.changes() && !syntax.IsFraction(p.line[s.from:s.to]) })
+	}
+}
+
+// beside returns the words that are nearest to a slot, up to a comma or the like and without units.
+func (p *phrase) beside(i int) (before, after []byte) {
+	const separators = ",;|"
+	left, right := p.before(i), p.before(i+1)
+	if i > 0 {
+		left = left[syntax.UnitLength(left):]
+	}
+	if end := bytes.IndexAny(right, separators); end >= 0 {
+		right = right[:end]
+	}
+	if words := syntax.Words(right[syntax.UnitLength(right):]); len(words) > 0 {
+		after = words[0]
+	}
+	return syntax.LastWord(left[bytes.LastIndexAny(left, separators)+1:]), after
+}
+
+// nameSlots names each value by the word before it. Where the words follow their numbers, it takes the next.
+func (p *phrase) nameSlots() {
+	first, _ := p.beside(0)
+	_, last := p.beside(len(p.slots) - 1)
+	for i := range p.slots {
+		s := &p.slots[i]
+		name, after := p.beside(i)
+		if after != nil && (name == nil || first == nil && last != nil && !p.slots[0].timely) {
+			name = after
+		} else if name == nil {
+			name = syntax.NameBefore(p.before(i), i)
+		}
+		if s.name = string(name); s.timely {
+			s.name = "date"
+			if bytes.ContainsAny(p.line[s.from:s.to], ":") {
+				s.name = "time"
+			}
+		}
+	}
+}
+
+// tellApart lengthens a name that phrases share, if they take turns as senders do, by the first word
+// that is each one's own. Phrases that come in spells differ in a state, and are one series.
+func tellApart(phrases []*phrase) {
+	sharing := map[string][]*phrase{}
+	for _, p := range phrases {
+		for _, s := range p.slots {
+			if !s.timely && s.name != syntax.Unread && !vocab.TitleOf(s.name).Is(vocab.TimeWords+vocab.SenderWords) && !slices.Contains(sharing[s.name], p) {
+				sharing[s.name] = append(sharing[s.name], p)
+			}
+		}
+	}
+	for name, group := range sharing {
+		if len(group) < 2 || !takeTurns(group) {
+			continue
+		}
+		for _, p := range group {
+			for i := range p.slots {
+				if own := p.ownWord(group); p.slots[i].name == name && own != "" {
+					p.slots[i].name = own + "/" + name
+				}
+			}
+		}
+	}
+}
+
+// takeTurns reports whether a line of these phrases is seldom of the same one as the last.
+func takeTurns(group []*phrase) bool {
+	var rows []int
+	owner := map[int]*phrase{}
+	for _, p := range group {
+		for _, row := range p.rows {
+			rows, owner[row] = append(rows, row), p
+		}
+	}
+	slices.Sort(rows)
+	switches := 0
+	for i, row := range rows[1:] {
+		if owner[row] != owner[rows[i]] {
+			switches++
+		}
+	}
+	return switches*10 >= len(rows)*6
+}
+
+// ownWord returns the first word of the phrase that no other of a group has.
+func (p *phrase) ownWord(group []*phrase) string {
+	words := func(q *phrase) (all []string) {
+		for i := range len(q.slots) + 1 {
+			all = append(all, texts(syntax.Words(q.before(i)))...)
+		}
+		return all
+	}
+	for _, word := range words(p) {
+		if !slices.ContainsFunc(group, func(q *phrase) bool { return q != p && slices.Contains(words(q), word) }) {
+			return word
+		}
+	}
+	return ""
+}

@@ -1,0 +1,241 @@
+package detect
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+
+	"github.com/lagtop/lagtop/internal/input/decode/number"
+	"github.com/lagtop/lagtop/internal/input/decode/rules"
+	"github.com/lagtop/lagtop/internal/input/decode/scan"
+	"github.com/lagtop/lagtop/internal/input/decode/stamp"
+	"github.com/lagtop/lagtop/internal/input/decode/syntax"
+)
+
+const maxPatterns = 16
+
+// phrase is a kind of line: text that recurs, with numbers and stamps in the same places.
+type phrase struct {
+	line  []byte // the first of its kind
+	slots []slot
+	rows  []int // the places in the sample of all of its kind
+}
+
+// slot is where a phrase has a value.
+type slot struct {
+	from, to int // in the first line
+	timely   bool
+	name     string
+	values   []float64
+}
+
+// slotsOf finds a line's values, and the text that is left without them and its spaces.
+func slotsOf(line []byte, stamps bool) (slots []slot, rest []byte) {
+	last := 0
+	for i := 0; i < len(line) && len(slots) < syntax.MaxKeys; i++ {
+		value, n := number.Scan(line[i:], '.')
+		s := slot{from: i, to: i + n, values: []float64{value}}
+		if at, size := stampAt(line, i); stamps && size > 0 {
+			s = slot{from: i, to: i + size, timely: true, values: []float64{at.Seconds}}
+		} else if n == 0 || !scan.IsDigit(line[i]) && i > 0 && i == last && (line[i] == '.' || !syntax.IsFraction(line[i:i+n])) || endsName(line, i, n) {
+			if !scan.IsSpace(line[i]) {
+				rest = append(rest, line[i])
+			}
+			continue
+		}
+		slots, last = append(slots, s), s.to
+		if rest, i = append(rest, 0), last-1; s.timely {
+			rest = append(rest, 1)
+		}
+	}
+	return slots, rest
+}
+
+// stampAt reads the date, or the time with seconds, that begins a word.
+func stampAt(line []byte, i int) (stamp.Stamp, int) {
+	if i > 0 && (scan.IsDigit(line[i-1]) || scan.IsLetter(line[i-1])) {
+		return stamp.Stamp{}, 0
+	}
+	s, size := stamp.Scan(line[i:])
+	if text := line[i : i+size]; s.HasDate && (s.HasTime || size >= len("14/03/25")) || bytes.Count(text, []byte(":")) >= 2 {
+		return s, size
+	}
+	return s, 0
+}
+
+// endsName reports whether the n bytes at i are the digit of a name such as the
+// one in "CO2 885" or "CO2[885]".
+func endsName(line []byte, i, n int) bool {
+	return n == 1 && i > 0 && scan.IsLetter(line[i-1]) && i+2 < len(line) && bytes.ContainsAny(line[i+1:i+2], " [(>") && scan.IsDigit(line[i+2])
+}
+
+// findPhrases returns the kinds of line that recur, as a syntax is given them.
+func (e recordFinder) findPhrases(s *syntax.Syntax) []*phrase {
+	phrases := e.groupLines(s, true)
+	if slices.ContainsFunc(phrases, func(p *phrase) bool {
+		return slices.ContainsFunc(p.slots, func(s slot) bool { return s.timely && s.wanders() })
+	}) { // 12:34:56 is three readings
+		return e.groupLines(s, false)
+	}
+	return phrases
+}
+
+func (e recordFinder) groupLines(s *syntax.Syntax, stamps bool) (phrases []*phrase) {
+	kinds := map[string]*phrase{}
+	for row, l := range e.Lines {
+		_, line := s.CutLead(l.Text)
+		if len(line) > scan.MaxName || scan.IsComment(line) || !slices.ContainsFunc(line, scan.IsDigit) {
+			continue
+		}
+		slots, rest := slotsOf(line, stamps)
+		p := kinds[string(rest)]
+		if p == nil {
+			kinds[string(rest)] = &phrase{line, slots, []int{row}}
+			continue
+		}
+		for i := range slots {
+			p.slots[i].values = append(p.slots[i].values, slots[i].values...)
+		}
+		if p.rows = append(p.rows, row); len(p.rows) == runLines && len(slots) > 0 {
+			phrases = append(phrases, p)
+		}
+	}
+	slices.SortFunc(phrases, func(a, b *phrase) int { return a.rows[0] - b.rows[0] })
+	return phrases
+}
+
+// wanders reports whether the values go up and down, as no count or time does.
+func (s *slot) wanders() bool {
+	run := CourseOf(s.values)
+	return run.Moves() >= ChangeLines && min(run.Rises, run.Falls)*4 >= run.Moves()
+}
+
+func (s *slot) changes() bool { return slices.Min(s.values) < slices.Max(s.values) }
+
+// String spells the phrase as a pattern.
+func (p *phrase) String() string {
+	var out strings.Builder
+	last, escape := 0, strings.NewReplacer("{", "{{").Replace
+	for _, s := range p.slots {
+		mark := map[bool]string{true: syntax.StampMark}[s.timely]
+		out.WriteString(escape(string(p.line[last:s.from])) + "{" + s.name + mark + "}")
+		last = s.to
+	}
+	return strings.Join(strings.Fields(out.String()+escape(string(p.line[last:]))), " ")
+}
+
+func patternsOf(phrases []*phrase) (patterns []string) {
+	for _, p := range phrases {
+		patterns = append(patterns, p.String())
+	}
+	return patterns
+}
+
+// findPatterns returns the phrases that most lines of the sample are made of, with a name for each value.
+func (e recordFinder) findPatterns() []*phrase {
+	phrases, lines := e.findPhrases(syntax.Named(syntax.PatternFormat)), 0
+	for _, p := range phrases {
+		lines += len(p.rows)
+	}
+	if len(phrases) > maxPatterns || lines*2 < len(e.Lines)-e.loneStamps() || lines < e.Least || differInHex(phrases) {
+		return nil
+	}
+	for _, p := range phrases {
+		p.joinNames()
+		p.nameSlots()
+	}
+	tellApart(phrases)
+	return phrases
+}
+
+// differInHex reports whether phrases differ only where hexadecimal digits pass for words.
+func differInHex(phrases []*phrase) bool {
+	strip := func(p *phrase) []byte {
+		return slices.DeleteFunc(bytes.Clone(p.line), func(c byte) bool { return scan.IsDigit(c) || c-'A' < 6 })
+	}
+	return len(phrases) > 3 && !slices.ContainsFunc(phrases, func(p *phrase) bool { return !bytes.Equal(strip(p), strip(phrases[0])) })
+}
+
+// findUnlabelled returns patterns for the readings and the stamps that stand
+// among a syntax's labels, and have none.
+func (e recordFinder) findUnlabelled(s *syntax.Syntax) []string {
+	var fields []syntax.Field
+	parser := syntax.Parser{State: &syntax.State{}}
+	parser.Emit = func() { fields = parser.Fields }
+	phrases := slices.DeleteFunc(e.findPhrases(s), func(p *phrase) bool {
+		fields = nil
+		parser.Run(s, p.line)
+		p.nameSlots()
+		adds := false
+		for i := range p.slots {
+			at := &p.slots[i]
+			within := func(text []byte) bool {
+				from := scan.Offset(p.line, text)
+				return from >= 0 && from < at.to && at.from < from+len(text)
+			}
+			read := slices.ContainsFunc(fields, func(f syntax.Field) bool { return within(f.Text) || within(f.Name) })
+			if read || !at.timely && (!at.wanders() || !isWord(p.line, at.from, at.to)) {
+				at.name = syntax.Unread
+			} else {
+				adds = adds || at.changes()
+			}
+		}
+		return !adds
+	})
+	tellApart(phrases)
+	return patternsOf(phrases[:min(len(phrases), maxPatterns)])
+}
+
+// isWord reports whether a number, with its unit, is no part of a code, an address or a time.
+func isWord(line []byte, from, to int) bool {
+	to += syntax.UnitLength(line[to:])
+	return (from == 0 || bytes.ContainsAny(line[from-1:from], " \t")) && (to == len(line) || bytes.ContainsAny(line[to:to+1], " \t,;|)"))
+}
+
+// namesEveryNumber reports whether a word stands right before each number, as in "TVOC 64 ppb".
+func namesEveryNumber(phrases []*phrase) bool {
+	return !slices.ContainsFunc(phrases, func(p *phrase) bool {
+		for i, s := range p.slots {
+			if before := scan.Trim(p.before(i)); !s.timely && (len(before) < 2 || !scan.IsLetter(before[0]) || bytes.ContainsAny(before, ":=")) {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+// outreads reports whether phrases give clearly more values that change than a table of words and numbers does.
+func outreads(phrases []*phrase, table *Finding, lines []scan.Line) bool {
+	ours, theirs := 0, 0
+	for _, p := range phrases {
+		for _, s := range p.slots {
+			if s.changes() && (s.timely || isWord(p.line, s.from, s.to)) {
+				ours += len(s.values)
+			}
+		}
+	}
+	for _, l := range lines[table.Start:] {
+		if cells, _ := table.Table.Split(nil, l.Text); table.Accepts(l, nil) {
+			for i, cell := range cells[:min(len(cells), table.Table.Width)] {
+				if class := syntax.ClassOf(cell); class >= syntax.NumberClass {
+					theirs++
+				} else if class == syntax.TextClass && table.Plan.Roles[i] == rules.ValueRole {
+					theirs--
+				}
+			}
+		}
+	}
+	return ours*4 > theirs*5
+}
+
+// hidesNumbers reports whether a column of text is readings that the dialect
+// failed to part: ever-changing cells with a decimal point in them.
+func (c *column) hidesNumbers() bool {
+	n := 0
+	for _, cell := range c.cells {
+		if at := bytes.IndexByte(cell, '.'); at > 0 && at+1 < len(cell) && scan.IsDigit(cell[at-1]) && scan.IsDigit(cell[at+1]) && bytes.Count(cell, []byte(".")) < 3 {
+			n++
+		}
+	}
+	return !c.extra && c.texts*2 > len(c.cells) && n*2 > len(c.cells) && c.distinct() > runLines
+}
