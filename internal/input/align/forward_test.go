@@ -21,7 +21,7 @@ func TestUptimesAreForwardedWithNoWait(t *testing.T) {
 	}{
 		"a table":      {edit: func(_ *world, rows []input) []input { return rows }},
 		"lines":        {edit: lines},
-		"out of order": {edit: swapped, held: 6, warnings: 1},
+		"out of order": {edit: swapped, held: 6, warnings: 2},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := newWorld(1)

@@ -65,7 +65,9 @@ func (p *repairer) judge(r *row, m moment) bool {
 	t := r.Time + p.Turns + p.Shift
 	turn := p.nearestDay(t-p.Last) - (t - p.Last)
 	if p.Started {
-		turn = day * math.Round(turn/day)
+		if turn = day * math.Round(turn/day); p.strikesOne(r, t) {
+			turn = day / 2
+		}
 		t += turn
 		kind := p.Kinds.from(&p.KindsFrom, p.queue.kind(r))
 		trailing := t < p.Last && (!kind.Seen || t >= kind.Time) && t > p.First-absurdPaces*p.Pace
@@ -96,6 +98,12 @@ func (p *repairer) judge(r *row, m moment) bool {
 		p.judgeBackward(r, t, turn, next, m)
 	}
 	return true
+}
+
+// strikesOne reports whether a time with no AM or PM goes on from 12:59 to 1:00.
+func (p *repairer) strikesOne(r *row, t float64) bool {
+	step, stride := t+day/2-p.Last, stridePaces*p.Pace
+	return p.clock == sample.TimeOfDay && step > 0 && step <= stride && r.Time >= hour && r.Time < hour+step
 }
 
 // onTime reports whether a step forward matches the wait for the row.
@@ -138,6 +146,7 @@ func (p *repairer) judgeForward(r *row, t, turn float64, next []float64, m momen
 	case denied || len(next) > 0 && next[0] < 0 && jump <= reachPaces*p.Pace:
 		// Merely early: it waits its turn, and the clock stays where it was.
 		r.Time = t
+		p.Reordered++
 		p.insert(r)
 		return
 	case p.mended(r):

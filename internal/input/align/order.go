@@ -91,9 +91,12 @@ func (o *order) releaseWaited(q *queue, m moment, last, wait float64, caughtUp b
 	return o.release(q, rows[:n], last)
 }
 
-// sortWhole sorts the rows of an unordered stream, once they have all come.
-func sortWhole(rows []row, clock sample.Clock) {
+// sortWhole sorts the rows of an unordered stream, once they have all come. It returns how many
+// went against the run of their kind, which none does if they are only newest first or grouped.
+func sortWhole(q *queue, clock sample.Clock) (reordered int64) {
+	rows := q.Rows[q.Checked:]
 	previous, descent := math.NaN(), 0
+	latest, rises, falls := map[int32]float64{}, int64(0), int64(0)
 	for i := range rows {
 		r := &rows[i]
 		if !r.stamped(clock) {
@@ -108,11 +111,17 @@ func sortWhole(rows []row, clock sample.Clock) {
 		} else if r.Time > previous {
 			descent--
 		}
-		previous = r.Time
+		if last, seen := latest[q.kind(r)]; seen && r.Time > last {
+			rises++
+		} else if seen && r.Time < last {
+			falls++
+		}
+		previous, latest[q.kind(r)] = r.Time, r.Time
 	}
 	// Rows that share a stamp in a newest-first file are newest first too.
 	if descent > 0 {
 		slices.Reverse(rows)
 	}
 	slices.SortStableFunc(rows, byTime)
+	return min(rises, falls)
 }

@@ -197,6 +197,7 @@ func TestRecordingsWithStamps(t *testing.T) {
 		{name: "wild for a while", ticks: 2000, warning: "set back", feeds: stamped(sample.Calendar, jumps(jumps(seconds, 500, -1e9), 600, 1e9), nil), r: 0.999},
 
 		{name: "midnight", feeds: stamped(sample.TimeOfDay, wraps(every(0.5, day-90), day), nil), step: 0.5, ticks: 2000},
+		{name: "one o'clock with no PM", feeds: stamped(sample.TimeOfDay, jumps(every(1, 13*hour-900), 900, -day/2), nil), step: 1, ticks: 2000},
 		{name: "many midnights", feeds: stamped(sample.TimeOfDay, wraps(every(hour, 0), day), nil), step: hour, ticks: 2000},
 		{name: "millis wraps", feeds: stamped(sample.Elapsed, wraps(every(0.1, 0x1p32/1e3-50), 0x1p32/1e3), nil), step: 0.1, ticks: 2000},
 		{name: "16 bits wrap", feeds: stamped(sample.Elapsed, wraps(every(0.1, 3), 65.536), lines), step: 0.1, ticks: 2000},
@@ -206,13 +207,13 @@ func TestRecordingsWithStamps(t *testing.T) {
 		{name: "the skipped hour", feeds: stamped(sample.Calendar, jumps(every(60, midnight-day), 1560, hour), nil), ticks: 2060, holes: 0.03, verbatim: true},
 		{name: "autumn and spring", feeds: stamped(sample.Calendar, jumps(jumps(every(600, midnight-day), 156, -hour), 1000, hour), nil), ticks: 2000, warning: "--zone"},
 
-		{name: "slightly shuffled", step: 1, ticks: 2000, verbatim: true, feeds: stamped(sample.Calendar, seconds, func(w *world, rows []input) []input {
+		{name: "slightly shuffled", warning: "go back", step: 1, ticks: 2000, verbatim: true, feeds: stamped(sample.Calendar, seconds, func(w *world, rows []input) []input {
 			for part := range slices.Chunk(rows, 6) {
 				w.rng.Shuffle(len(part), func(i, j int) { part[i], part[j] = part[j], part[i] })
 			}
 			return rows
 		})},
-		{name: "late rows", ticks: 2000, verbatim: true, feeds: stamped(sample.Calendar, seconds, func(_ *world, rows []input) []input {
+		{name: "late rows", warning: "go back 2 times", ticks: 2000, verbatim: true, feeds: stamped(sample.Calendar, seconds, func(_ *world, rows []input) []input {
 			return slices.Concat(rows[:300], rows[301:700], rows[300:301], rows[700:900], rows[920:950], rows[900:920], rows[950:])
 		})},
 		{name: "newest first", feeds: stamped(sample.Calendar, seconds, reversed), ticks: 2000, verbatim: true},
@@ -221,7 +222,7 @@ func TestRecordingsWithStamps(t *testing.T) {
 		{name: "newest first on a pipe", ticks: 2000, verbatim: true, feeds: stamped(sample.Calendar, seconds, func(w *world, rows []input) []input {
 			return pour(reversed(w, rows), 300)
 		})},
-		{name: "shuffled", ticks: 2000, verbatim: true, feeds: stamped(sample.Calendar, seconds, func(w *world, rows []input) []input {
+		{name: "shuffled", warning: "go back", ticks: 2000, verbatim: true, feeds: stamped(sample.Calendar, seconds, func(w *world, rows []input) []input {
 			w.rng.Shuffle(len(rows), func(i, j int) { rows[i], rows[j] = rows[j], rows[i] })
 			return rows
 		})},

@@ -40,6 +40,8 @@ type repair struct {
 	// Repeating says that rows before Last are the second pass of an hour.
 	Repeating bool
 	Borrowed  int // rows since the last with a stamp
+	// Reordered counts the rows whose stamp went against the run of their kind's.
+	Reordered int64
 }
 
 // kindTime is the time of the latest row of a kind.
@@ -115,6 +117,8 @@ func (p *repairer) accept(r *row, t float64) {
 			step = 4 * p.Pace
 		}
 		p.Pace += (step - p.Pace) / 16
+	} else if step < 0 {
+		p.Reordered++
 	}
 	kind.Time, kind.Seen = t, true
 	r.Time, p.Borrowed, p.Doubting = t, 0, false

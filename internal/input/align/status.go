@@ -7,6 +7,9 @@ import (
 	"github.com/lagtop/lagtop/internal/text"
 )
 
+// habitualSwaps is how many live rows come out of order before that is told.
+const habitualSwaps = 64
+
 // StreamStatus says how a stream is being timed.
 type StreamStatus struct {
 	// Clock is "device", "arrival" or "row", and empty until that is known.
@@ -35,6 +38,11 @@ func (t *Timeline) Status(stream int) StreamStatus {
 	if s.Late > 0 {
 		status.Warnings = append(status.Warnings, text.Count(s.Late, "row")+
 			" left out of the lags for a wild, missing or late time stamp; if that is many, see --time and --zone")
+	}
+	// A network swaps rows now and then, but most clocks that step back are misread or miswritten.
+	if n := s.Repair.Reordered; status.Clock == "device" && s.Clock != sample.NoClock && (n > 0 && s.Backlog || n >= habitualSwaps) {
+		status.Warnings = append(status.Warnings, "its stamps go back "+text.Count(n, "time")+", and the rows are put in their order; "+
+			"if the rows came as they were measured, the clock is at fault: see lagtop inspect, or give --time none and --rate")
 	}
 	// A habit of being late is told steadily, and not anew at each wait.
 	switch late, silence := s.Deliveries.Late, t.state.Now-s.Heard; {

@@ -3,7 +3,9 @@ package decode
 import (
 	"bytes"
 	"cmp"
+	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -19,6 +21,8 @@ const (
 	maxCaption  = 120 // bytes
 	maxCaptions = 64  // keys
 )
+
+var scaling = regexp.MustCompile(`unit|scale|gain|range|rate|interval|period`)
 
 // captions follows the lines such as "# Station: Upper" that head a table's blocks.
 type captions struct {
@@ -73,6 +77,16 @@ func (c *captions) note(l scan.Line, chosen []string) bool {
 	}
 	c.Block = strings.Join(names, "/")
 	return true
+}
+
+// doubts tells of a setting that bears on the numbers or their times, and changes among the rows.
+func (c *captions) doubts() (doubts []string) {
+	for _, key := range c.Varied {
+		if i := slices.Index(c.Keys, key); scaling.MatchString(key) && c.Block == "" {
+			doubts = append(doubts, fmt.Sprintf("a comment changes %q from %q, and the rows are read alike throughout; read the parts one by one with --from and --until", key, c.First[i]))
+		}
+	}
+	return doubts
 }
 
 // caption gives a record the name of its block, and passes it on.

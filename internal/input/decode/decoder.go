@@ -34,6 +34,7 @@ type chooser struct {
 	rowMaker
 	err     error
 	suspect error // the error, if most of the first lines cannot be read
+	auditor *auditor
 }
 
 // rowMaker reads records with the layout in force, and gathers their samples into rows.
@@ -197,5 +198,6 @@ func (d *Decoder) finish() {
 	d.decide(detect.Whole)
 	d.skipHeld(len(d.state.Held))
 	d.closeRow()
-	d.state.Trial = nil
+	d.auditAgain(true)
+	d.state.Trial, d.auditor = nil, nil
 }

@@ -59,8 +59,10 @@ func (d *chooser) route(l scan.Line) {
 	}
 	reason := ""
 	if d.reading() && d.startsTable(l) {
-		s.Expecting, s.Trial = true, nil
+		d.auditAgain(false)
+		s.Expecting, s.Trial, d.auditor = true, nil, nil
 	} else if d.reading() {
+		d.watch(l)
 		s.Rows.begin()
 		if reason = d.read(l); len(s.Rows.values) == 0 {
 			s.Ledger.Seams.Add(l.Number)
@@ -176,7 +178,7 @@ func (d *chooser) decide(view detect.Sight) {
 			found, in, lines, beyond = own, first, lines[:end], lines[end:]
 		}
 	}
-	auditFinding(found, &in, &d.options)
+	d.audit(found, &in)
 	held := s.Held
 	s.Held, s.HeldBytes, s.Baffled, s.Tried = nil, 0, false, 0
 	start := found.Start
@@ -283,7 +285,7 @@ func (d *chooser) review(l scan.Line) {
 	if found == nil {
 		return
 	} else if n >= 64 { // fewer show a habit only by chance
-		auditFinding(found, &in, &d.options)
+		d.audit(found, &in)
 	}
 	switch old := s.reader; {
 	case !found.Like(old):

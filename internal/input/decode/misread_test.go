@@ -102,7 +102,7 @@ func TestLayoutsThatAreEasyToMisread(t *testing.T) {
 		{"gaps between spaces", "   time       a   c       b\n" + strings.NewReplacer("x1", "  ", "x", " ").Replace(lineUp(rows("«s» «a» x«05» «b»"), "%7s %7s %3.2s %7s")), "a|c|b", 1, ""},
 		{"tabs beside spaces", "run\ta\tb\tclock time\n" + rows("0d «15:04:05»\t«a»\t«b»\t«2006-01-02 15:04:05»"), "a|b", 1, ""},
 		{"names over pairs of units", "UV\t\tCond\t\nmin\tmAU\tmin\tmS/cm\n" + rows("«i»\t«a»\t«i»\t«b»"), "UV|Cond", 60, "not the clock"},
-		{"names after their numbers", rows("«15:04:05» «a» temp «b» hum"), "temp|hum", 1, ""},
+		{"names after their numbers", rows("«15:04:05» «a» temp «b» hum"), "temp|hum", 1, "guessed from the words"},
 		{"a step as a time", "Logging Interval,00:00:10\na,b\n" + rows("«a»,«b»"), "a|b", 10, ""},
 		{"a date with colons", "date,time,a,b\n" + every(time.Hour, "«02:01:2006,15:04:05»,«a»,«b»"), "a|b", 3600, ""},
 		{"readings that would fit a minute", "time,measure,value\n" + every(15*time.Minute, "«iso»,p,«a»\n«iso»,q,«b»"), "p|q", 900, ""},

@@ -121,6 +121,7 @@ func (d *Decoder) feedParallel(data []byte) []byte {
 // account records the rows from first on, which a worker read from text.
 func (d *Decoder) account(first int, text []byte) {
 	s, rows := &d.state, d.dst.Rows[first:]
+	d.watchPlain(text, s.Lines.Count+1, int64(len(rows)))
 	s.Lines.Count += int64(len(rows))
 	s.Ledger.Used += int64(len(rows))
 	if c := &s.reader.Plan.Clock; c.Step > 0 {

@@ -3,6 +3,7 @@ package decode
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -183,5 +184,18 @@ func TestSentencesKeepTheirSidesAndUnknownOnesAreTold(t *testing.T) {
 	}
 	if r := decodeAll(strings.Repeat(sentences("PXYZ,101530,4.5"), 9), Options{}); r.names() != "PXYZ.1|PXYZ.2" || !r.warns("does not know") {
 		t.Error(r.summary())
+	}
+}
+
+func TestAnOldVTGIsVoidWithItsFix(t *testing.T) {
+	r := decodeAll(`$GPGGA,101530,4807.038,N,01131.000,E,1,08,0.9,545.4,M,,,,
+$GPVTG,54.7,T,,M,5.5,N,10.2,K
+$GPGGA,101531,,,,,0,00,,,M,,,,
+$GPVTG,0.0,T,,M,0.0,N,0.0,K
+$GPGGA,101532,4807.038,N,01131.000,E,1,08,0.9,545.4,M,,,,
+$GPVTG,54.7,T,,M,5.6,N,10.2,K
+`, Options{})
+	if speeds, _ := r.series("GPVTG.speed_kn"); !slices.Equal(speeds, []float64{5.5, 5.6}) {
+		t.Error(speeds, r.summary())
 	}
 }

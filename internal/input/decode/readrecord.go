@@ -60,9 +60,16 @@ func (d *rowMaker) takeRecord() {
 	plan := &s.reader.Plan
 	d.cells = s.reader.Gather(d.cells, p.Lead, p.Fields)
 	onlyTime := plan.Clock.Sparse && len(d.cells[plan.Clock.Parts[0].Column]) > 0
+	opener := s.reader.Habits.Opener
+	if opener != "" && len(p.Fields) > 0 && string(p.Fields[0].Name) == opener {
+		d.closeRow()
+		plan.Clock.LastCell = plan.Clock.LastCell[:0]
+	}
 	at, ok := plan.Clock.Next(d.cells, d.options.Zone, s.Ledger.warn)
 	if !ok {
 		at = math.NaN()
+	} else if row := &s.Rows.Row; opener != "" && onlyTime && row.Clock == sample.NoClock { // the block so far
+		row.Time, row.Clock = at, plan.Clock.Kind
 	}
 	d.name = plan.Prefix(d.name[:0], d.cells)
 	prefix := len(d.name)

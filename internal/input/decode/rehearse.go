@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/lagtop/lagtop/internal/input/decode/audit"
-	"github.com/lagtop/lagtop/internal/input/decode/detect"
 	"github.com/lagtop/lagtop/internal/input/decode/rules"
 	"github.com/lagtop/lagtop/internal/input/decode/scan"
 	"github.com/lagtop/lagtop/internal/input/decode/syntax"
@@ -23,15 +22,13 @@ type rehearsal struct {
 	noted int // cells
 }
 
-// auditFinding adds to a detected layout's doubts what it leaves unexplained.
-func auditFinding(found *detect.Finding, in *detect.Evidence, o *Options) {
-	if found.Given || o.trying || found.Layout.Flow {
-		return
-	}
+// doubts returns those that have not been told. Whole says that the lines reach the stream's end.
+func (a *auditor) doubts(o *Options, later []scan.Line, whole bool) []string {
+	found, in := &a.found, &a.in
 	r := &rehearsal{rowMaker: rowMaker{options: *o, missing: o.Missing, dst: new(sample.Batch)}}
 	s := syntax.Named(found.Format)
 	r.Sample = audit.Sample{
-		Layout: found.Layout, Heading: slices.Clip(in.Lines[:found.Start]), Header: found.Header, Whole: in.Sight == detect.Whole, Profiled: found.Profiled,
+		Layout: found.Layout, Heading: slices.Clip(in.Lines[:found.Start]), Header: found.Header, Whole: whole, Profiled: found.Profiled,
 		Timed: o.TimeColumn != "" || o.Rated, Named: o.Names != nil, Missing: MissingNumbers(found.Layout.Missing),
 		Prose: found.Layout.Prefixed || s != nil && !s.Literal && s.Format != "influx",
 	}
@@ -46,7 +43,7 @@ func auditFinding(found *detect.Finding, in *detect.Evidence, o *Options) {
 	for _, l := range r.Heading {
 		r.takeNote(l.Text)
 	}
-	for _, l := range slices.Concat(in.Lines[found.Start:], in.Later) {
+	for _, l := range slices.Concat(in.Lines[found.Start:], later) {
 		if r.noted > auditedCells && len(r.Records) >= 64 {
 			r.Whole = false
 			break
@@ -59,8 +56,7 @@ func auditFinding(found *detect.Finding, in *detect.Evidence, o *Options) {
 	for _, c := range r.state.Names.Channels {
 		r.Channels = append(r.Channels, c.Name)
 	}
-	doubts := r.Doubts()
-	found.Layout.Doubts, found.Warnings = slices.Concat(found.Layout.Doubts, doubts), slices.Concat(found.Warnings, doubts)
+	return r.Doubts(&a.told)
 }
 
 func (r *rehearsal) rehearse(l scan.Line) {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -100,6 +101,18 @@ func TestWhatALayoutLeavesUnexplainedIsTold(t *testing.T) {
 		"spells beside senders":            {"time,model,device,a\n" + strings.Replace(rows("«iso»,two,p,{x}\n«iso»,two,q,{y}"), "two", "one", 600), "long runs"},
 		"a code that ends in a letter":     {"node,time,a,DIO\n" + strings.Replace(rows("Q,«iso»,{x},00"), ",00\n", ",0B\n", 9), "if they are codes"},
 		"a countdown in a label":           {rows("a={x} eta «4»m:«5»"), "follow one another"},
+		"the upper half of each name":      {",,Temp,Wind\nDate,Time,Out,Speed\n" + rows("«2006-01-02,15:04:05»,{x},{y}"), `such as "Temp"`},
+		"units for names":                  {"Flow Depth Head\nTime CFS feet feet\n" + rows("«15:04:05» {x} {y} {y}"), "named nothing"},
+		"ports below a list":               {"ECG\nmV\nBreath\nVolts\ntime (s),CH1,CH2\n" + rows("«s»,{x},{y}"), `such as "ECG"`},
+		"fields that a document names":     {`{"channel":{"field1":"Pool","field2":"Roof"},"feeds":[` + commas(rows(`{"time":"«iso»","field1":{x},"field2":{y}}`)) + "]}", `such as "Pool"`},
+		"a word for the sign":              {regexp.MustCompile(`-(\S+) right`).ReplaceAllString(rows("tilt: {x} right"), "$1 left"), "not applied"},
+		"a word for the unit":              {regexp.MustCompile(`: 9(\d\d)-\S+ grams`).ReplaceAllString(rows("weight: 9«05»{x} grams"), ": 0.9$1 kilos"), "not applied"},
+		"a unit under its own key":         {strings.Replace(rows(`{"t":«unix»,"a":{x},"unit":"F"}`), `"F"`, `"C"`, 300), "not applied"},
+		"a unit in a comment":              {"# Units: C\na,b\n" + rows("{x},{y}") + "# Units: F\n" + rows("{x},{y}") + rows("{x},{y}"), `changes "units"`},
+		"another row of units":             {"time,a,b\n,W,%\n" + rows("«iso»,{x},{y}") + ",kW,%\n2026-01-01T00:00:00Z,1,2\n", "other units"},
+		"a list by place":                  {rows(`{"t":«unix»,"p":[{"where":"x","v":{x}},{"where":"y","v":{y}}]}` + "\n" + `{"t":«unix».5,"p":[{"where":"y","v":{y}},{"where":"x","v":{x}}]}`), "--layout"},
+		"an uneven count":                  {"a,b\n" + rows("{x},1«0405»"), `"b" rises steadily`},
+		"a label that lends its words":        {rows("cpu some short={x} long={y}\nio full short={y} long={x}"), "guessed from the words"},
 		"shifted names":                    {"kind,tag,time,a\n" + rows("gps,«iso»,{x},{y}"), "shifted"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -138,6 +151,22 @@ func TestAUnitOfTimeThatNothingGivesIsAlwaysTold(t *testing.T) {
 		}
 		if r := decodeFile(t, head+rows, Options{TimeUnit: "s"}); r.warns("--time-unit") {
 			t.Errorf("%q, with the unit given: %s", head, r.summary())
+		}
+	}
+}
+
+func TestWhatAPipeShowsLateIsToldOnce(t *testing.T) {
+	rows := wander("«s»,{x},{y}", time.Second)
+	late := regexp.MustCompile(`(?m)^(\d*0),[^,]*`).ReplaceAllString(rows, "$1,-777")
+	for _, prefix := range []string{"", "10:15:30 -> "} { // the workers' rows, and the slow way's
+		input := "n,a,b\n" + strings.Repeat(rows, 20) + strings.Repeat(late, 60)
+		input = regexp.MustCompile(`(?m)^\w+,`).ReplaceAllString(input, prefix)
+		whole := decodeAll(input, Options{FromStart: true})
+		if n := strings.Count(strings.Join(whole.Warnings, "\n"), "--missing=-777"); n != 1 {
+			t.Errorf("told %d times: %s", n, whole.summary())
+		}
+		if cut := decodeChunks(input, Options{FromStart: true}, 4099); !slices.Equal(cut.Warnings, whole.Warnings) {
+			t.Errorf("in chunks: %s", cut.summary())
 		}
 	}
 }

@@ -11,15 +11,59 @@ import (
 	"github.com/lagtop/lagtop/internal/input/decode/scan"
 )
 
-// sampler keeps a file's first records, and evenly spaced runs of the rest.
-type sampler struct {
-	head    []scan.Line
+// runs keeps evenly spaced runs of however many lines it is given, and the last.
+type runs struct {
 	windows [][]scan.Line
 	tail    []scan.Line
-	// Every stride-th run is kept; the stride doubles as the file goes on.
-	stride, count int64
-	last          int64 // the number of the last line
-	sought        bool
+	// Every 2^halvings-th run is kept.
+	seen     int64
+	halvings uint8
+}
+
+func (r *runs) add(l scan.Line) {
+	at, wanted := r.seen, r.gap() == 0
+	r.seen++
+	switch {
+	case !wanted:
+		// The last line tells most about the dates, so it is always at hand.
+		if len(r.tail) == 0 {
+			r.tail = []scan.Line{{}}
+		}
+		l.Text = append(r.tail[0].Text[:0], l.Text...)
+		r.tail[0] = l
+	case at%windowLines == 0 && len(r.windows) == 2*surveyWindows:
+		for i := range surveyWindows {
+			r.windows[i] = r.windows[2*i]
+		}
+		r.windows, r.halvings = r.windows[:surveyWindows], r.halvings+1
+		fallthrough
+	case at%windowLines == 0:
+		r.windows = append(r.windows, nil)
+		fallthrough
+	default:
+		n := len(r.windows) - 1
+		r.windows[n], r.tail = append(r.windows[n], l.Clone()), r.tail[:0]
+	}
+}
+
+// gap is how many lines come before the next that is kept.
+func (r *runs) gap() int64 {
+	period := int64(windowLines) << r.halvings
+	if at := r.seen % period; at >= windowLines {
+		return period - at
+	}
+	return 0
+}
+
+func (r *runs) later() []scan.Line { return append(slices.Concat(r.windows...), r.tail...) }
+
+// sampler keeps a file's first records, and runs of the rest.
+type sampler struct {
+	head []scan.Line
+	runs
+	count  int64
+	last   int64 // the number of the last line
+	sought bool
 
 	// marked is the captions, each with the records round it.
 	captions captions
@@ -33,30 +77,10 @@ func (s *sampler) add(l scan.Line) {
 		return
 	}
 	s.count, s.last = s.count+1, l.Number
-	s.mark(l)
-	at := s.count - detect.SampleLines - 1
-	switch {
-	case at < 0:
+	if s.mark(l); s.count <= detect.SampleLines {
 		s.head = append(s.head, l.Clone())
-	case at/windowLines%s.stride != 0:
-		// The last line tells most about the dates, so it is always at hand.
-		if len(s.tail) == 0 {
-			s.tail = []scan.Line{{}}
-		}
-		l.Text = append(s.tail[0].Text[:0], l.Text...)
-		s.tail[0] = l
-	case at%windowLines == 0 && len(s.windows) == 2*surveyWindows:
-		for i := range surveyWindows {
-			s.windows[i] = s.windows[2*i]
-		}
-		s.windows, s.stride = s.windows[:surveyWindows], 2*s.stride
-		fallthrough
-	case at%windowLines == 0:
-		s.windows = append(s.windows, nil)
-		fallthrough
-	default:
-		n := len(s.windows) - 1
-		s.windows[n], s.tail = append(s.windows[n], l.Clone()), s.tail[:0]
+	} else {
+		s.runs.add(l)
 	}
 }
 
@@ -78,8 +102,6 @@ func (s *sampler) seek(file io.ReaderAt, clean func([]byte) []byte, from, to int
 	}
 	return nil
 }
-
-func (s *sampler) later() []scan.Line { return append(slices.Concat(s.windows...), s.tail...) }
 
 func (s *sampler) survey() Survey {
 	out := Survey{Done: true}

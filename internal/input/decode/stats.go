@@ -156,6 +156,7 @@ func (d *Decoder) Stats() Stats {
 	if r := d.state.reader; r != nil && r.Table != nil && !r.Given && !d.live() && r.Plan.Clock.Parts == nil && r.Plan.Senders == nil && d.state.Captions.Block == "" && r.Notes == nil {
 		g.warn(g.Seams.Doubt(d.state.Lines.Count)...)
 	}
+	g.warn(d.state.Captions.doubts()...)
 	if page := d.state.Encoding.Charset; (page == "" || page == "windows-1252") && d.options.Encoding == "" {
 		g.warn(scan.DoubtEncoding(d.state.names())...)
 	}

@@ -90,7 +90,7 @@ func sampleFile(file *os.File, o Options, maySeek bool) (*sampler, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &sampler{stride: 1}
+	s := new(sampler)
 	buffered := bufio.NewReader(io.NewSectionReader(file, 0, info.Size()))
 	var reader io.Reader = buffered
 	large := info.Size() > surveyWhole

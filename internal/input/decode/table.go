@@ -84,6 +84,9 @@ func (d *rowMaker) readRow(l scan.Line) (reason string) {
 		if n, _ := t.OtherNames(l, cells[:t.Width]); n == t.Width && t.Header != nil && t.Delimiter != ' ' && detect.NamesNumbers(cells[:n]) {
 			return "could be the header of another table, but the rows below it are read as before"
 		}
+		if i := slices.IndexFunc(cells[:t.Width], number.IsUnit); i >= 0 && p.Roles[i] == rules.ValueRole && values == 0 && t.Delimiter != ' ' && t.Heading != nil {
+			s.Ledger.warn(fmt.Sprintf("line %d may give other units, such as %q, and the numbers below it are not converted; read the parts one by one with --from and --until", l.Number, cells[i]))
+		}
 		return "text where numbers belong"
 	}
 	at, ok := p.Clock.Next(cells, d.options.Zone, s.Ledger.warn)

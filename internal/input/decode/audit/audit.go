@@ -56,6 +56,8 @@ type audit struct {
 	leftovers []*leftover
 	clockless bool
 	doubts    []string
+	told      *Told
+	kind      Told // of the next checks
 }
 
 // The checks, by what they look at. Each returns a doubt, or nothing.
@@ -67,9 +69,12 @@ type (
 	rowChecks    struct{ *audit } // strays.go
 )
 
-// Doubts returns what the layout leaves unexplained.
-func (s *Sample) Doubts() []string {
-	a := &audit{Sample: s, channels: s.series(), leftovers: s.leftovers()}
+// Told has a bit for each kind of doubt that has been given.
+type Told uint16
+
+// Doubts returns what the layout leaves unexplained, of the kinds that have not been told.
+func (s *Sample) Doubts(told *Told) []string {
+	a := &audit{Sample: s, told: told, kind: 1, channels: s.series(), leftovers: s.leftovers()}
 	a.clockless = !slices.ContainsFunc(s.Records, func(r Record) bool { return len(r.Values) > 0 && !math.IsNaN(r.Time) })
 	names, clock, series, text, rows := nameChecks{a}, clockChecks{a}, seriesChecks{a}, textChecks{a}, rowChecks{a}
 	a.tell(names.lostNames, names.spareNames, names.shiftedNames, names.fittedHeader, names.guessedNames, names.numberedNames)
@@ -88,11 +93,13 @@ func (s *Sample) Doubts() []string {
 // tell gives the first doubt of several that would be signs of one fault.
 func (a *audit) tell(checks ...func() string) {
 	for _, check := range checks {
-		if doubt := check(); doubt != "" {
-			a.doubts = append(a.doubts, doubt)
-			return
+		if *a.told&a.kind != 0 {
+			break
+		} else if doubt := check(); doubt != "" {
+			a.doubts, *a.told = append(a.doubts, doubt), *a.told|a.kind
 		}
 	}
+	a.kind <<= 1
 }
 
 // quote makes text of the user's fit for a message.

@@ -20,7 +20,7 @@ func doubts(timed bool, value func(i int) float64) string {
 		}
 		s.Records = append(s.Records, r)
 	}
-	return strings.Join(s.Doubts(), "\n")
+	return strings.Join(s.Doubts(new(Told)), "\n")
 }
 
 func TestReadingsDrawNoDoubt(t *testing.T) {

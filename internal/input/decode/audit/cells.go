@@ -28,14 +28,36 @@ func (a textChecks) unusedSigns() string {
 			for _, i := range c.records {
 				words = append(words, l.texts[i])
 			}
+			bears := c.turnsWith(words)
 			words = slices.DeleteFunc(distinct(words), func(word string) bool { return word == "" })
-			units := share(words, func(word string) bool { return number.IsUnit([]byte(word)) && number.Pole(word) == "" }) == 1 && len(strings.Join(words, "")) > len(words)
-			if len(words) > 1 && (units || vocab.Among(strings.ToLower(strings.Join(words, "")), " +- ns ew crdr negpos northsouth eastwest ")) {
-				return fmt.Sprintf("%v changes among %q, which is not applied to the numbers; set unit_beside or pole with --layout, or join it to them", l, words)
+			joined := strings.ToLower(strings.Join(words, ""))
+			units := share(words, func(word string) bool { return number.IsUnit([]byte(word)) }) == 1 && share(words, func(word string) bool { return number.Pole(word) != "" }) < 1 &&
+				(len(joined) > len(words) || vocab.TitleOf(l.name).Has(" unit units uom "))
+			if bears && len(words) == 1 {
+				words = append(words, "")
+			}
+			if bears || len(words) > 1 && (units || vocab.Among(joined, " +- ns ew crdr negpos northsouth eastwest ")) {
+				return fmt.Sprintf("%v changes among %q, which is not applied to %s; if it is a sign or a unit, set unit_beside or pole with --layout, or join it to the numbers", l, words, quote(c.name))
 			}
 		}
 	}
 	return ""
+}
+
+// turnsWith reports whether the values fold at zero whenever their words change, as they do
+// under a word for their sign, or leap a hundredfold, as under another unit.
+func (c *series) turnsWith(words []string) bool {
+	var sizes, ratios []float64
+	highest := map[string]float64{}
+	for i, v := range c.values {
+		if highest[words[i]] = max(highest[words[i]], v); i > 0 && words[i] != words[i-1] && c.stretches[i] == c.stretches[i-1] {
+			low, high := min(v, c.values[i-1]), max(v, c.values[i-1])
+			sizes, ratios = append(sizes, high), append(ratios, high/low)
+		}
+	}
+	usual := median(c.values)
+	folds := len(highest) == 2 && slices.Min(slices.Collect(maps.Values(highest))) > usual && median(sizes) < usual*0.6
+	return len(sizes) >= least/4 && slices.Min(c.values) >= 0 && (folds || share(ratios, func(r float64) bool { return r > 100 && r < 1e7 }) > 0.9)
 }
 
 // columns gathers the cells that were read as values.
@@ -58,7 +80,7 @@ func (a *audit) columns() (names []string, cells map[string][][]byte) {
 func (a textChecks) mixedUnits() string {
 	for i, c := range a.channels {
 		base, unit, _ := strings.Cut(strings.TrimSuffix(c.name, ")"), " (")
-		if slices.ContainsFunc(a.channels[:i], func(first *series) bool { return first.name == base && first.records[2] < c.records[0] }) && number.IsUnit([]byte(unit)) {
+		if slices.ContainsFunc(a.channels[:i], func(first *series) bool { return first.name == base && !first.alternatesWith(c) }) && !slices.Contains(a.Layout.Header, c.name) && number.IsUnit([]byte(unit)) {
 			return fmt.Sprintf("%s changes to an unrelated unit, and those values are the channel %s; give --derive to convert one", quote(base), quote(c.name))
 		}
 	}

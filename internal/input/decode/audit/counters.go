@@ -59,7 +59,7 @@ func (c *series) counts(wanted, first, table bool) string {
 		return "rises evenly and starts again"
 	case !oneWay || len(distinct(c.values)) < 3:
 	case rises+falls > 0.9 && (exact || wanted && (first || near(moves, step, 0.2) > 0.8)) || c.keepsPace(),
-		wanted && exact && len(moves) >= least && first, stamp.EpochUnit(c.values[0]) > 0 && c.whole():
+		wanted && min(rises, falls) == 0 && rises+falls > 0.5, wanted && exact && len(moves) >= least && first, stamp.EpochUnit(c.values[0]) > 0 && c.whole():
 		return map[bool]string{true: "rises steadily", false: "falls steadily"}[step > 0]
 	case counter && falls == 0 && (timely || timer.MatchString(c.name) || c.whole() && slices.Max(c.values)-slices.Min(c.values) < 2*float64(len(distinct(c.values)))):
 		return "only counts up"

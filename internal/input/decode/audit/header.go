@@ -119,6 +119,8 @@ func (a nameChecks) spareNames() string {
 		rival := len(distinct(stems)) > 1 && n == channels && (units == 0 || at < header && units < 0.4 && !unitLike.Match(cells[0]))
 		// A header that names no clock has less to show that it is one.
 		rival = rival || !a.namesClock() && n > 1 && n*2 >= channels && units < 0.4 && a.Layout.Separator != " " && a.Header-l.Number <= 4+int64(2*(n-2))
+		// Words with none over the clock are the upper half of each name.
+		rival = rival || at == header-1 && n > 1 && n*2 >= channels && units < 0.4 && len(cells[0]) == 0
 		if rival && len(cells) <= len(a.Layout.Header) && !slices.ContainsFunc(a.Layout.Doubts, func(d string) bool { return strings.Contains(d, "--names") }) {
 			return fmt.Sprintf("the names %s are taken from line %d, though line %d has others, such as %s; to use those, give --names", a.firstNames(), a.Header, l.Number, quote(names[0]))
 		}

@@ -57,7 +57,9 @@ func (s *Sample) leftovers() (all []*leftover) {
 			add(i, place{kind, n}, "", word)
 		}
 	}
-	return slices.DeleteFunc(all, func(l *leftover) bool { return len(l.present) < least/2 || len(distinct(l.present)) < 2 })
+	return slices.DeleteFunc(all, func(l *leftover) bool {
+		return len(l.present) < least/2 || len(distinct(l.present)) < 2 && (l.name != "" || len(l.present)*10 > len(l.texts)*9)
+	})
 }
 
 // residue returns the words of a line that are in none of its cells, and what tells
@@ -80,6 +82,9 @@ func (s *Sample) residue(i int) (kind string, words [][]byte) {
 		}
 	}
 	words = bytes.FieldsFunc(rest, func(r rune) bool { return strings.ContainsRune("\x00 \t,;|=\"", r) })
+	words = slices.DeleteFunc(words, func(word []byte) bool { // a label would shift with the words before it
+		return slices.ContainsFunc(r.Cells, func(c Cell) bool { return c.Name == string(bytes.TrimSuffix(word, []byte(":"))) })
+	})
 	if r.Cells == nil && len(words) > 0 {
 		kind = string(bytes.TrimFunc(words[0], func(r rune) bool { return !unicode.IsLetter(r) }))
 	}
@@ -182,7 +187,7 @@ func (a textChecks) unusedKey() string {
 	for _, l := range a.leftovers {
 		kinds, remark := len(distinct(l.present)), vocab.TitleOf(l.name).Has(vocab.RemarkWords+vocab.CommentWords)
 		for _, c := range a.channels[:min(len(a.channels), 16)] {
-			if kinds > 64 || share(c.records, func(i int) bool { return l.texts[i] != "" }) < 0.9 {
+			if kinds < 2 || kinds > 64 || share(c.records, func(i int) bool { return l.texts[i] != "" }) < 0.9 {
 				continue
 			}
 			var own, other float64

@@ -14,6 +14,7 @@ import (
 	"github.com/lagtop/lagtop/internal/input/decode/layout"
 	"github.com/lagtop/lagtop/internal/input/decode/number"
 	"github.com/lagtop/lagtop/internal/input/decode/scan"
+	"github.com/lagtop/lagtop/internal/input/decode/syntax"
 	"github.com/lagtop/lagtop/internal/input/decode/vocab"
 )
 
@@ -26,7 +27,7 @@ func (a nameChecks) lostNames() string {
 	var poor []string
 	units, unnamed := a.headerIsUnits() && !a.namesClock(), false // some channel is known only by its place
 	for _, c := range a.Layout.Columns {
-		placed := a.Layout.Syntax == "labelled" && strings.HasSuffix(c.Name, ".1") || a.Layout.Header != nil && strings.HasPrefix(c.Name, "col") && !slices.Contains(a.Layout.Header, c.Name)
+		placed := a.Layout.Syntax == "labelled" && strings.HasSuffix(c.Name, ".1") || a.Layout.Header != nil && strings.HasSuffix(c.Name, " (2)") || (a.Layout.Header != nil || a.Layout.Syntax == syntax.PatternFormat) && strings.HasPrefix(c.Name, "col") && !slices.Contains(a.Layout.Header, c.Name)
 		if unnamed = unnamed || c.Role == layout.Channel && placed; c.Role == layout.Channel && (placed || len(c.Name) > 1 && vocab.NamesNothing(c.Name, a.Layout.Header) || strings.HasSuffix(c.Name, " (2)") || units && slices.Contains(a.Layout.Header, c.Name)) {
 			poor = append(poor, c.Name)
 		}
@@ -55,7 +56,12 @@ func (a nameChecks) guessedNames() string {
 		return vocab.NamesNothing(name[strings.LastIndexByte(name, '/')+1:], nil) || strings.HasSuffix(name, " (2)")
 	})
 	units := share(a.Channels, func(name string) bool { return len(name) > 1 && number.IsUnit([]byte(name)) })
-	mixed := slices.ContainsFunc(a.Channels, a.isPatterned) && numbered < 1 || (numbered > 0 && numbered < 1 || units > 0) && a.Layout.Separator != "" && a.Layout.Header == nil && a.Layout.Count(layout.Key) == 0
+	mixed := slices.ContainsFunc(a.Channels, a.isPatterned) && numbered < 1 || (numbered > 0 && numbered < 1 || units > 0 || numbered == 0 && !a.labelsLead()) && a.Layout.Separator != "" && a.Layout.Header == nil && a.Layout.Count(layout.Key) == 0
+	// A line's first label lends its words to the later ones, though only some of them may be theirs.
+	mixed = mixed || slices.ContainsFunc(a.Channels, func(name string) bool {
+		first, later, _ := strings.Cut(name, "/")
+		return strings.Contains(first, " ") && slices.Contains(a.Layout.Habits.Shared, later)
+	})
 	names, cells := a.columns()
 	for _, name := range names { // words after the numbers of a list are more likely their names than their units, and so is a line that recurs above it
 		if next := cells[strings.TrimSuffix(name, "0")+"1"]; a.Layout.Syntax == "labelled" && strings.HasSuffix(name, ".0") && next != nil {
@@ -68,6 +74,25 @@ func (a nameChecks) guessedNames() string {
 	return fmt.Sprintf("the names %s are guessed from the words beside the numbers; if they are wrong, give --names for a table, or patterns with --layout", a.firstNames())
 }
 
+// labelsLead reports whether each value of a row has its channel's name before it, with no other value between.
+func (a *audit) labelsLead() bool {
+	var r Record
+	var since []byte
+	if at := slices.IndexFunc(a.Records, func(r Record) bool { return len(r.Values) > 0 }); at >= 0 {
+		r = a.Records[at]
+	}
+	for _, c := range r.Cells {
+		if c.Role != layout.Channel {
+			since = append(since, c.Text...)
+		} else if !bytes.Contains(since, []byte(c.Name)) && bytes.Contains(r.Line.Text, []byte(c.Name)) {
+			return false
+		} else {
+			since = nil
+		}
+	}
+	return true
+}
+
 func (a *audit) isPatterned(channel string) bool {
 	return slices.ContainsFunc(a.Layout.Habits.Patterns, func(pattern string) bool {
 		return strings.Contains(pattern, channel[strings.LastIndexByte(channel, '/')+1:]+"}")
@@ -76,6 +101,8 @@ func (a *audit) isPatterned(channel string) bool {
 
 // index finds the number that tells a channel from its like, as in "CH1" or "probes.1.value".
 var index = regexp.MustCompile(`^(\pL*[ _]?|.*\.)(\d+)(?:$|\.| ?[(\[])`)
+
+var portName = regexp.MustCompile(`(?i)^(ch|chan|channel|ai|in|input|a|v)?[ _]?\d+$`)
 
 // numberedNames tells of channels that are known by their numbers, while other words go with the
 // same numbers: in a line of the heading for each, or in text at the same place in a list.
@@ -95,12 +122,22 @@ func (a nameChecks) numberedNames() string {
 		}
 		for _, c := range slices.Concat(a.Records[0].Cells, a.Records[len(a.Records)/2].Cells) {
 			listed := strings.Contains(c.Name+".", "."+m[2]+".") || m[1] == "col" && strings.HasSuffix(c.Name, "."+strconv.Itoa(i)) // a row's cells count from 1, and may begin with its time
-			if c.Role == layout.Ignore && listed && plainName.Match(c.Text) && !number.IsUnit(c.Text) {
+			if listed = listed || c.Name != name && vocab.Leaf(c.Name) == name; c.Role == layout.Ignore && listed && plainName.Match(c.Text) && !number.IsUnit(c.Text) {
 				said = cmp.Or(said, string(c.Text))
 			}
 		}
 		if said != "" {
 			words = append(words, said)
+		}
+	}
+	if n := len(a.Channels); words == nil && n > 1 && !a.Named && !a.Profiled && a.Layout.Header != nil && share(a.Channels, portName.MatchString) == 1 {
+		for _, l := range a.Heading { // a list that names them in order
+			if text := scan.Trim(bytes.TrimLeft(l.Text, "#/%")); l.Number != a.Header && plainName.Match(text) && !bytes.ContainsAny(text, ",;\t.") && !number.IsUnit(text) {
+				words = append(words, string(text))
+			}
+		}
+		if len(words) < n {
+			return ""
 		}
 	}
 	if len(distinct(words)) < 2 {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -13,12 +14,17 @@ import (
 	"github.com/lagtop/lagtop/internal/input/decode/vocab"
 )
 
+// inList finds the place in a name such as "probes.1.where".
+var inList = regexp.MustCompile(`\.\d+\.\pL`)
+
 // guessedRoles tells of numbers that are read as a key or as a part of the time, which their name does not ask for.
 func (a seriesChecks) guessedRoles() string {
 	for i, c := range a.Layout.Columns {
 		t, first := vocab.TitleOf(vocab.Leaf(c.Name)), a.firstCell(c.Name)
 		switch {
 		case a.Profiled || c.Prefix != "" || len(first) == 0 || slices.ContainsFunc(a.Layout.Doubts, func(doubt string) bool { return strings.HasPrefix(doubt, quote(c.Name)) }):
+		case c.Role == layout.Key && a.Layout.Usual == "" && inList.MatchString(c.Name):
+			return fmt.Sprintf("%s changes, so the list's order may too, and its channels are known by their places; give captures with --layout", quote(c.Name))
 		case c.Role == layout.Key && a.Layout.Usual == "" && scan.IsDigit(first[0]) && !t.Has(vocab.SenderWords+vocab.NameWords+vocab.OwnerWords+"index gpu pid code ") && !t.Is(vocab.SenderWords) && !strings.HasSuffix(c.Name, "id"):
 			return fmt.Sprintf("%s is taken to name the senders, which gives the channels %s; if it does not, change its role with --layout", quote(c.Name), a.firstNames())
 		case c.Role == layout.Time && c.Holds == layout.Count && a.Layout.Count(layout.Time) > 1 && !a.inDate(i) && !t.Has(vocab.TimeWords+vocab.TimeQualifiers+vocab.PartWords) && t.Unit() == 0:

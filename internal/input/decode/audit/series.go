@@ -118,3 +118,13 @@ func (c *series) way() float64 {
 
 // coarse reports whether many values share their time with the last.
 func (c *series) coarse() bool { return near(c.steps(c.times, 1), 0, 0) > 0.2 }
+
+// alternatesWith reports whether two series take turns, value for value, as far as the first goes.
+func (c *series) alternatesWith(other *series) bool {
+	for i := range least - 1 {
+		if c.records[i] > other.records[i] || other.records[i] > c.records[i+1] {
+			return false
+		}
+	}
+	return true
+}

@@ -48,7 +48,7 @@ func (p clockReader) calendarIn(order [2]int) *candidate {
 		{" day dayofmonth mday dy dd da tag jour dia día giorno ", rules.Part{Kind: rules.DayPart}, 1, 31},
 		{" doy dayofyear yday yearday jday jd julian julianday day ", rules.Part{Kind: rules.CountPart, Unit: 86400}, 1, 367},
 		{" hour hours hourofday hr hh h stunde heure hora ", rules.Part{Kind: rules.CountPart, Unit: 3600}, 0, 24},
-		{" hhmm hrmn hourminute time ", rules.Part{Kind: rules.HhmmPart}, 0, 2400},
+		{" hhmm hrmn hrmin hourmin hourminute time ", rules.Part{Kind: rules.HhmmPart}, 0, 2400},
 		{" minute minutes min mins mn mi mm m minuto ", rules.Part{Kind: rules.CountPart, Unit: 60}, 0, 59},
 		{" second sec secs ss s seconds sekunde ", rules.Part{Kind: rules.CountPart, Unit: 1}, 0, 61},
 	}

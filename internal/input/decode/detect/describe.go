@@ -78,7 +78,7 @@ func describeColumn(p *rules.Plan, i int) layout.Column {
 
 func (p *planner) describeClock(c *rules.Clock) layout.Clock {
 	out := layout.Clock{
-		Kind: rules.Kinds[c.Kind], Guessed: c.Guessed, Offset: c.Offset, Zoned: c.Zoned, Minutes: c.Minutes, Sparse: c.Sparse,
+		Kind: rules.Kinds[c.Kind], Guessed: c.Guessed, Offset: c.Offset, Zoned: c.Zoned, Minutes: c.Minutes, Decimals: c.Decimals, Sparse: c.Sparse,
 		SinceLast: c.SinceLast, Step: c.Step, Stated: c.Step > 0,
 	}
 	if p.orderWhy != "" {

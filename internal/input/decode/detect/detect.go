@@ -163,8 +163,7 @@ func (e *Evidence) weigh() (*Finding, error) {
 
 // isProse reports whether a table with no header is only some of several phrases.
 func (e *Evidence) isProse(table *Finding) bool {
-	return table.Layout.Header == nil && table.Table.Delimiter == ' ' && e.Sight != Glimpse && e.Options.allows(syntax.PatternFormat) &&
-		outreads(e.records().findPatterns(), table, e.Lines)
+	return table.Layout.Header == nil && table.Table.Delimiter == ' ' && e.Sight != Glimpse && e.Options.allows(syntax.PatternFormat) && e.records().outreads(table)
 }
 
 func (e *Evidence) size() (bytes int) {

@@ -42,7 +42,9 @@ func (t *draft) headerCells(text []byte, s shape, near bool) (names [][]byte, pe
 		ways = nil
 		for _, d := range rules.Delimiters[:3] {
 			cells, _ := syntax.Dialect{Delimiter: d.Char}.Split(nil, scan.Trim(text))
-			ways = append(ways, cells)
+			if !slices.ContainsFunc(cells, func(cell []byte) bool { return bytes.Contains(cell, []byte("   ")) }) { // or the mark is within a name
+				ways = append(ways, cells)
+			}
 		}
 		if t.Delimiter == ' ' {
 			ways = append(ways, splitWide(text), attachUnits(own), own)
@@ -64,6 +66,8 @@ func (t *draft) headerCells(text []byte, s shape, near bool) (names [][]byte, pe
 		switch n := syntax.FilledWidth(cells); {
 		case n == t.Width+1 && t.Prefixed && vocab.TitleOf(string(cells[0])).Has(vocab.TimeWords):
 			return cells[1:], penalty
+		case n == t.Width+1 && n > 2 && len(cells[0]) > 1 && bytes.ContainsAny(cells[0][:1], "~$@") && scan.IsLetter(cells[0][1]): // it says what the line is
+			return cells[1:], penalty + 0.05
 		case n == t.Width+2 && t.Prefixed && vocab.TitleOf(string(cells[0])).NamesClock() && vocab.TitleOf(string(cells[1])).NamesClock():
 			return cells[2:], penalty
 		case n > 1 && n < t.Width && (n == t.Width-1 || t.points) && t.beginsWith(vocab.TitleOf(string(cells[0])), s):

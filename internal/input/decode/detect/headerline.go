@@ -61,7 +61,7 @@ func (t *draft) labelsItself(rows []scan.Line, s shape) bool {
 			continue
 		}
 		at := i - 1
-		if at > 0 && s[at-1] == syntax.TextClass && !slices.ContainsFunc(first[at], scan.IsLetter) { // an arrow
+		if at > 0 && s[at] == syntax.TextClass && s[at-1] == syntax.TextClass && !slices.ContainsFunc(first[at], scan.IsLetter) { // an arrow
 			at--
 		}
 		if labels++; s[at] != syntax.TextClass || !bytes.Equal(first[at], later[at]) || !slices.ContainsFunc(first[at], scan.IsLetter) {

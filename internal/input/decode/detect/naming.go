@@ -52,7 +52,7 @@ func joinTiers(names, below []string, s shape) {
 	}
 	for i := 0; i < len(names); i++ {
 		group, end := names[i], i+1
-		for own(end) && names[end] == "" {
+		for own(end) && (names[end] == "" || names[end] == group) {
 			end++
 		}
 		for spans := end > i+1 && group != "" && own(i); spans && i < end; i++ {
@@ -105,6 +105,7 @@ func (t *draft) renameByHeading(plan *rules.Plan, above []scan.Line) {
 
 // nameColumns gives every column a name of its own.
 func (t *draft) nameColumns(plan *rules.Plan, p *planner, given []string) {
+	side := labelSide(p.columns[:t.Width], plan)
 	for i, c := range p.columns[:t.Width] {
 		switch {
 		case plan.Roles[i] == rules.ValueRole && len(given) > 0:
@@ -114,44 +115,15 @@ func (t *draft) nameColumns(plan *rules.Plan, p *planner, given []string) {
 			plan.Names[i] = "value"
 		default:
 			plan.Names[i] = syntax.ColumnName(i)
+			if label := labelOf(p.columns[:t.Width], i, side); t.Header == nil && plan.Roles[i] == rules.ValueRole && label >= 0 && plan.Roles[label] != rules.SenderRole && !plan.Units[label-1].Beside {
+				plan.Names[i] = p.columns[label].label()
+			}
 		}
 	}
 	if len(given) > 0 {
 		p.warnings = append(p.warnings, fmt.Sprintf("--names has more names than the table has channels; %q is not used", given[0]))
 	}
 	distinguish(plan.Names)
-}
-
-// takeLabels names the columns of rows such as "temp is 21.4 C" by the words that never change.
-func takeLabels(columns []*column) {
-	side, first, last := -1, slices.IndexFunc(columns, (*column).measured), len(columns)-1
-	for last > 0 && !columns[last].measured() {
-		last--
-	}
-	if first >= 0 && first < last && labelOf(columns, first, -1) == "" && labelOf(columns, last, 1) != "" { // the words follow their numbers
-		side = 1
-	}
-	for i, c := range columns {
-		if c.measured() && c.name == "" {
-			c.name = labelOf(columns, i, side)
-			if c.title = vocab.TitleOf(c.name); i+1 < len(columns) && columns[i+1].distinct() == 1 && len(columns[i+1].units()) > 0 {
-				c.unit = string(columns[i+1].first())
-			}
-		}
-	}
-}
-
-// labelOf finds the nearest word to one side of a column that never changes. A unit will do if there is no other.
-func labelOf(columns []*column, i, side int) (label string) {
-	for i += side; i >= 0 && i < len(columns) && columns[i].numbers == 0 && columns[i].distinct() == 1; i += side {
-		word := columns[i].first()
-		if name := bytes.TrimRight(word, ":=,"); scan.IsLetter(word[0]) && len(word) <= 32 && syntax.LastWord(word) != nil && len(name) > 0 {
-			if label = string(name); side < 0 || !number.IsUnit(name) || len(name) < len(word) {
-				break
-			}
-		}
-	}
-	return label
 }
 
 // legendEntry finds the kind, number and name in lines such as

@@ -57,9 +57,9 @@ func (p clockReader) numericClock(i int, named bool) *candidate {
 		if t.Is(" ts tempo ") && !dated && !steady && run.n > 1 { // also a temperature, and a beat
 			return nil
 		}
-	case dated && (unit > 0 || datePattern.MatchString(column.name) || vocab.TitleOf(column.name).Has(vocab.TimeWords+"at created updated received dt t bt tst when day index ") || column.name == "" && (run.oneWay() || run.n < 3)):
+	case dated && (unit > 0 || datePattern.MatchString(column.name) || vocab.TitleOf(column.name).Has(vocab.TimeWords+"at created updated received dt t bt tst when day index ") || column.name == "" && (run.oneWay() || run.n < 3 || p.packed(column) && i+1 < len(p.columns) && countsSixties(p.columns[i+1]))):
 	case t.Is(" year yr jahr decimalyear decyear ") && run.within(1000, 2200) && run.oneWay() && run.restless():
-		c.Kind, c.Parts[0].Kind = sample.Calendar, rules.FractionYear
+		c.Kind, c.Parts[0] = sample.Calendar, yearPart(i, column)
 		return c
 	case t.Is(" jd mjd juliandate modifiedjuliandate ") && run.oneWay() && (run.within(15000, 80000) || run.within(2.4e6, 2.5e6)):
 		const unixEpoch, modified = 40587, 2400000.5
@@ -71,7 +71,7 @@ func (p clockReader) numericClock(i int, named bool) *candidate {
 	case !steady || run.n < 3:
 		return nil
 	case vocab.Leaf(column.name) == "t" && (run.whole || run.low < 1 || run.n >= 16), t.Is(" t ") && leading && run.even > 0.9 && run.n >= 16:
-	case unit > 0 && ((leading || foremost && strings.ContainsAny(column.name, "([") && !strings.Contains(column.name, "/") || len(t) == 2 && vocab.Among(t[0], " x tick ticks ")) && run.even > 0.5 || len(t) == 1 && (unit <= 1 || run.even > 0.8)):
+	case unit > 0 && ((leading || foremost && strings.ContainsAny(column.name, "([") && !strings.Contains(column.name, "/") || len(t) == 2 && vocab.Among(t[0], " x tick ticks ")) && run.even > 0.5 || (len(t) == 1 || t.Is(" millisec microsec ")) && (unit <= 1 || run.even > 0.8)):
 	case t.Has(vocab.TimeWords) && !t.Is(" epoch ") && run.n >= 8:
 		c.weak = true
 	default:
@@ -79,6 +79,14 @@ func (p clockReader) numericClock(i int, named bool) *candidate {
 	}
 	p.chooseUnit(c, column, run, unit)
 	return c
+}
+
+// yearPart reads 1970.25 as a year and its fraction, and 1970.12 as a December if no fraction is larger.
+func yearPart(i int, c *column) rules.Part {
+	if c.countsHundredths(12) {
+		return rules.PartOf(layout.Column{Format: "%Y.%m"}, i, 0)
+	}
+	return rules.Part{Column: i, Kind: rules.FractionYear, Style: c.style}
 }
 
 func holdsNumbers(c *column) bool { return c.numeric() || c.stamped() }
@@ -163,14 +171,14 @@ func (p clockReader) chooseUnit(c *candidate, column *column, run course, unit f
 		first.Unit = unit
 	case p.packed(column):
 		c.Kind, first.Kind = sample.Calendar, rules.PackedPart
-	case countsSixties(column):
+	case countsSixties(column), run.within(0, 24) && run.high-run.low > 2 && column.countsHundredths(59):
 		c.Kind, first.Kind = sample.TimeOfDay, rules.TimePart
 	case stamp.EpochUnit(run.middle) > 0:
 		first.Unit = stamp.EpochUnit(run.middle)
 	case spreadsheet && (column.title.Has(vocab.DateWords) || inWholeSeconds(column)):
 		c.Kind, first.Kind = sample.Calendar, rules.SerialPart
 	case column.title.Has(vocab.DateWords) && run.within(1000, 2200):
-		c.Kind, first.Kind = sample.Calendar, rules.FractionYear
+		c.Kind, *first = sample.Calendar, yearPart(first.Column, column)
 	case run.middle > 1e8 && run.middle < 1e9 && column.title.Has(vocab.DateWords), stamp.KnownEpochUnit(run.middle) > 0 && column.title.Has(" epoch unix unixtime ") && p.measureUnit(column) == 0:
 		if c.Kind, first.Unit = sample.Calendar, stamp.KnownEpochUnit(run.middle); first.Unit == 1e-3 || first.Unit == 1e-6 { // or an uptime in ns
 			c.doubt = fmt.Sprintf("%q is read as a date before 2001; if that is wrong, give --time-unit", column.first())
@@ -201,7 +209,7 @@ func countsSixties(c *column) bool {
 		}
 		minutes[string(cell[:4])] = true
 	}
-	return len(minutes) > 2 && c.distinct() > 4*len(minutes) || len(minutes) == 2 && c.distinct() > 32
+	return len(minutes) > 2 && c.distinct() > 4*len(minutes) || len(minutes) > 100 && c.distinct() > len(minutes) || len(minutes) == 2 && c.distinct() > 32
 }
 
 // inWholeSeconds reports whether long fractions, read as days, all fall on a

@@ -10,6 +10,7 @@ import (
 	"github.com/lagtop/lagtop/internal/input/decode/scan"
 	"github.com/lagtop/lagtop/internal/input/decode/stamp"
 	"github.com/lagtop/lagtop/internal/input/decode/syntax"
+	"github.com/lagtop/lagtop/internal/input/decode/vocab"
 )
 
 const maxPatterns = 16
@@ -171,10 +172,16 @@ func (e recordFinder) findUnlabelled(s *syntax.Syntax) []string {
 			at := &p.slots[i]
 			within := func(text []byte) bool {
 				from := scan.Offset(p.line, text)
-				return from >= 0 && from < at.to && at.from < from+len(text)
+				if from < 0 { // the parser has made a copy
+					return bytes.Contains(text, p.line[at.from:at.to])
+				}
+				return from < at.to && at.from < from+len(text)
 			}
 			read := slices.ContainsFunc(fields, func(f syntax.Field) bool { return within(f.Text) || within(f.Name) })
-			if read || !at.timely && (!at.wanders() || !isWord(p.line, at.from, at.to)) {
+			after := p.line[at.to:]
+			if unit := scan.Trim(after[:syntax.UnitLength(after)]); at.from == 0 && vocab.SecondsIn(string(unit)) > 0 && CourseOf(at.values).rising() && !read {
+				at.name, adds = "time", true
+			} else if read || !at.timely && (!at.wanders() || !isWord(p.line, at.from, at.to)) {
 				at.name = syntax.Unread
 			} else {
 				adds = adds || at.changes()
@@ -204,20 +211,24 @@ func namesEveryNumber(phrases []*phrase) bool {
 	})
 }
 
-// outreads reports whether phrases give clearly more values that change than a table of words and numbers does.
-func outreads(phrases []*phrase, table *Finding, lines []scan.Line) bool {
-	ours, theirs := 0, 0
+// outreads reports whether phrases give clearly more values than a table of words and numbers does.
+func (e recordFinder) outreads(table *Finding) bool {
+	phrases := e.findPatterns()
+	if len(phrases) == 0 {
+		return false
+	}
+	ours, theirs := e.loneStamps(), 0
 	for _, p := range phrases {
 		for _, s := range p.slots {
-			if s.changes() && (s.timely || isWord(p.line, s.from, s.to)) {
+			if s.timely || isWord(p.line, s.from, s.to) {
 				ours += len(s.values)
 			}
 		}
 	}
-	for _, l := range lines[table.Start:] {
+	for _, l := range e.Lines[table.Start:] {
 		if cells, _ := table.Table.Split(nil, l.Text); table.Accepts(l, nil) {
 			for i, cell := range cells[:min(len(cells), table.Table.Width)] {
-				if class := syntax.ClassOf(cell); class >= syntax.NumberClass {
+				if class := syntax.ClassOf(cell); class >= syntax.NumberClass && (class != syntax.StampClass || i > 1) { // a phrase's prefix is not counted either
 					theirs++
 				} else if class == syntax.TextClass && table.Plan.Roles[i] == rules.ValueRole {
 					theirs--

@@ -35,7 +35,7 @@ func (t *draft) statedClock(above []scan.Line) (c rules.Clock, doubt string) {
 			unit = string(beside)
 		}
 		seconds := vocab.SecondsIn(strings.ToLower(unit))
-		hertz, _ := number.Convert(cmp.Or(strings.Replace(unit, "hz", "Hz", 1), "Hz"), "Hz")
+		hertz, _ := number.Convert(cmp.Or(strings.NewReplacer("hz", "Hz", "sps", "Hz", "SPS", "Hz").Replace(unit), "Hz"), "Hz")
 		if n := len(words); n > 2 && vocab.Among(words[n-2], " sample sampling ") && !firm { // whatever is sampled
 			words = words[n-2:]
 		}
@@ -66,6 +66,9 @@ func (t *draft) statedClock(above []scan.Line) (c rules.Clock, doubt string) {
 	}
 	for i, l := range above {
 		text := bytes.TrimLeft(l.Text, "#/%; ")
+		if bytes.Count(text, []byte(`"`)) == 2 && text[0] == '"' && text[len(text)-1] == '"' {
+			text = text[1 : len(text)-1]
+		}
 		cells, _ := t.Split(nil, text)
 		if syntax.FilledWidth(cells) > 1 {
 			note(string(cells[0]), cells[1], append(cells, nil)[2])
@@ -109,7 +112,7 @@ func (t *draft) settingsAmong(lines []scan.Line, s shape) (n int) {
 		cells, _ := t.Split(nil, l.Text)
 		if len(cells) < 2 || scan.IsComment(l.Text) {
 			continue
-		} else if t.fits(cells, s) {
+		} else if fitting, clashing := s.compare(cells); t.fits(cells, s) || t.Holds(cells) && fitting > 3*clashing {
 			break
 		}
 		if !syntax.IsKey(cells[0]) && slices.ContainsFunc(cells[:min(len(cells), len(s))], func(cell []byte) bool { return syntax.IsNumber(cell) || syntax.HoldsSetting(cell) }) {

@@ -119,6 +119,9 @@ func (e recordFinder) recordLayout(s *syntax.Syntax, known layout.Habits) (*Find
 	if parts := plan.Clock.Parts; len(parts) == 1 && (s.Prose || known.Dated || known.Patterns != nil || known.Captures != nil || pl.columns[parts[0].Column].name == "bt") { // the time may have a line to itself, or be SenML's base
 		plan.Clock.Sparse = pl.columns[parts[0].Column].filled()*3 < pl.rows*2 || known.Dated && !s.Prose || s.Format == "json"
 	}
+	if plan.Clock.Sparse && s.Format != "json" && s.Format != syntax.TablesFormat {
+		known.Opener = pl.findOpener(sampled.records, pl.columns[plan.Clock.Parts[0].Column])
+	}
 	l := pl.describe(plan, s.Format)
 	l.Habits = known
 	if found := e.conclude(l); e.admitRecords(found, s, sampled) {

@@ -12,9 +12,14 @@ import (
 // maxRecords bounds the sample that one large JSON document gives.
 const maxRecords = 4096
 
+// pauseSeconds is longer than a device takes between the lines of a block.
+const pauseSeconds = 0.2
+
 type record struct {
 	lead   syntax.Lead
 	fields []syntax.Field
+	line   int64
+	parted bool // a blank line, a rule or a pause comes before it
 }
 
 // recordSample is the records of the lines that are evidence.
@@ -42,19 +47,22 @@ func (e recordFinder) sampleRecords(s *syntax.Syntax, known syntax.Habits) *reco
 	p := syntax.Parser{State: &out.shown, Known: known}
 	firstDay := e.firstDay(s)
 	p.State.Fix.Day = firstDay
+	parted := false
 	p.Emit = func() {
 		if s.Literal && len(p.Fields) == 0 && p.Lead.Stamp == nil { // before a fix
 			return
 		} else if out.cut = len(out.records) == maxRecords; out.cut {
 			return
 		}
-		r := record{syntax.Lead{Stamp: bytes.Clone(p.Lead.Stamp), Title: p.Lead.Title, Tag: bytes.Clone(p.Lead.Tag)}, slices.Clone(p.Fields)}
+		r := record{syntax.Lead{Stamp: bytes.Clone(p.Lead.Stamp), Title: p.Lead.Title, Tag: bytes.Clone(p.Lead.Tag)}, slices.Clone(p.Fields), p.Line.Number, parted}
+		parted = false
 		for i, f := range r.fields {
 			r.fields[i].Name, r.fields[i].Text = bytes.Clone(f.Name), bytes.Clone(f.Text)
 		}
 		out.records, out.arrivals = append(out.records, r), append(out.arrivals, p.Line.Arrival)
 	}
 	for i, l := range slices.Concat(e.Lines, e.Later) {
+		parted = parted || l.Number > p.Line.Number+p.Line.Count() || l.Arrival-p.Line.Arrival > pauseSeconds
 		if p.Line = l; i >= len(e.Lines) {
 			p.State.Section = "" // lines picked from further on have lost their headings
 		}

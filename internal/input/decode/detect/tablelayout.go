@@ -74,7 +74,7 @@ func (e tableFinder) tableLayout(d syntax.Dialect) (*Finding, error) {
 		return nil, nil
 	}
 	if t.Header == nil {
-		takeLabels(p.columns[:t.Width])
+		labelClocks(p.columns[:t.Width])
 	}
 	stated, doubt := t.statedClock(e.Lines[:h.end])
 	p.statedStep = stated.Step

@@ -3,6 +3,7 @@ package detect
 import (
 	"bytes"
 	"fmt"
+	"maps"
 	"math"
 	"regexp"
 	"slices"
@@ -181,8 +182,8 @@ func (p clockReader) addTimeOfDay(c *candidate) {
 			c.Parts = append(c.Parts, rules.Part{Column: i, Kind: rules.HhmmPart, Style: column.style})
 			return
 		}
-		named = named || column.name == "" && i == date+1 && c.Parts[0].Kind == rules.PackedPart && column.padded()
-		if i == date || column.numeric() && (!named || column.title.Unit() > 0 || column.marks.Whole < column.numbers) || !named && i != date+1 && i != date-1 {
+		named = named || column.name == "" && i == date+1 && c.Parts[0].Kind == rules.PackedPart && (column.padded() || countsSixties(column))
+		if i == date || column.numeric() && (!named || column.title.Unit() > 0 || column.marks.Whole < column.numbers && !column.countsHundredths(59)) || !named && i != date+1 && i != date-1 {
 			continue
 		}
 		times := 0
@@ -213,8 +214,25 @@ func (p clockReader) extend(c *candidate) *candidate {
 			c, i = p.addSuffix(finer), -1
 		}
 	}
+	c = p.padDecimals(c)
 	if c.Sparse { // for ranking, the rows between dates count
 		c.course.n, c.course.Rises = p.rows, p.rows-1
+	}
+	return c
+}
+
+// padDecimals knows a clock that prints its milliseconds with no zeros before them: it goes back until they are given.
+func (p clockReader) padDecimals(c *candidate) *candidate {
+	if c.course.Falls < 2 {
+		return c
+	}
+	padded := *c
+	for _, cell := range p.columns[c.Parts[len(c.Parts)-1].Column].cells {
+		_, n := rules.DecimalsOf(cell)
+		padded.Decimals = max(padded.Decimals, n)
+	}
+	if padded.Decimals%3 == 0 && padded.Decimals > 0 && padded.Decimals <= 9 && p.try(&padded).course.Falls*4 < c.course.Falls {
+		return &padded
 	}
 	return c
 }
@@ -285,6 +303,19 @@ func (p clockReader) addSuffix(c *candidate) *candidate {
 		return c
 	}
 	return p.addSuffix(p.try(c))
+}
+
+// countsHundredths reports whether the two decimals are minutes or months: they keep
+// within a limit, and would step unevenly as a fraction.
+func (c *column) countsHundredths(limit float64) bool {
+	if c.run.Moves() < ChangeLines || slices.ContainsFunc(c.cells, func(cell []byte) bool { _, n := rules.DecimalsOf(cell); return n != 2 }) {
+		return false
+	}
+	seen := map[float64]bool{}
+	for _, v := range c.values {
+		seen[math.Round(100*(v-math.Floor(v)))] = true
+	}
+	return len(seen) > 1 && slices.Max(slices.Collect(maps.Keys(seen))) <= limit && (len(seen) > 2 || !seen[50])
 }
 
 // holdsHHMM reports whether whole numbers are times of day such as 930, which skip 60 to 99.

@@ -68,6 +68,7 @@ type Clock struct {
 	Offset    float64 `toml:"offset" doc:"seconds added to every time"`
 	Zoned     bool    `toml:"zoned" doc:"the offset is the zone that the header names"`
 	Minutes   bool    `toml:"minutes" doc:"12:30 is minutes and seconds"`
+	Decimals  int     `toml:"decimals" doc:"the seconds have so many, and lack the zeros after their point"`
 	Sparse    bool    `toml:"sparse" doc:"a row without the first part of its time has that of the last"`
 	SinceLast bool    `toml:"since_last" doc:"each time counts from the row before"`
 	Step      float64 `toml:"step" doc:"seconds between rows"`
@@ -81,6 +82,7 @@ type Habits struct {
 	Headings     []string `toml:"headings" doc:"lines that begin a section"`
 	Labels       []string `toml:"section_labels" doc:"labels that take the name of their section"`
 	Dated        bool     `toml:"dated" doc:"a stamp has a line to itself"`
+	Opener       string   `toml:"opener" doc:"this name begins a block of lines, whose time comes later"`
 	DecimalComma bool     `toml:"decimal_comma" doc:"21,5 is one number"`
 	Bare         bool     `toml:"bare" doc:"a number and a space before the first label are a value"`
 	Patterns     []string `toml:"patterns" doc:"lines with braces in place of their values; {_} is passed over"`

@@ -51,6 +51,8 @@ func (l *Layout) Validate() error {
 		return err
 	case l.Skip < 0 || l.Least < 0 || c.Step < 0:
 		return errors.New("skip, least_cells and step cannot be negative")
+	case c.Decimals < 0 || c.Decimals > 9:
+		return errors.New("decimals must be from 0 to 9")
 	case !(c.Step+math.Abs(c.Offset) < 1e15):
 		return errors.New("step and offset must be seconds")
 	case c.Step > 0 && l.Count(Time) > 0:

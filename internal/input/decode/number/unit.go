@@ -33,7 +33,7 @@ func isPrefixedUnit(word []byte) bool {
 func isMetric(word []byte) bool {
 	switch string(word) {
 	case "v", "a", "w", "wh", "ah", "va", "var", "hz", "pa", "bar", "m", "g", "s", "sec", "l", "n", "j", "t", "f", "b", "ib",
-		"ohm", "Ω", "mol", "sv", "bit", "bps", "torr":
+		"ohm", "Ω", "sps", "mol", "sv", "bit", "bps", "torr":
 		return true
 	}
 	return false
@@ -42,7 +42,7 @@ func isMetric(word []byte) bool {
 func isBaseUnit(word []byte) bool {
 	switch string(word) {
 	case "%", "%rh", "% rh", "rh", "‰", "°", "°c", "°f", "°k", "° c", "ºc", "ºf", "℃", "℉", "*c", "*f", "*", "'c", "c", "k",
-		"deg", "degc", "degf", "deg c", "deg f", "degree", "degrees", "celsius", "fahrenheit", "kelvin", "rad", "dps", "percent",
+		"deg", "degc", "degf", "deg c", "deg f", "degree", "degrees", "degrees c", "degrees f", "celsius", "fahrenheit", "kelvin", "rad", "dps", "percent",
 		"volt", "volts", "vdc", "vac", "amp", "amps", "ampere", "watt", "watts", "ohms", "db", "dbm", "dba", "dbfs",
 		"psi", "atm", "mmhg", "inhg", "ppm", "ppb", "ppt", "ntu", "lux", "lx", "lm", "rpm", "bpm", "cpm", "lpm", "gpm", "cfm", "fps",
 		"in", "inch", "inches", "ft", "feet", "mi", "meter", "meters", "metres", "mph", "kph", "kmh", "kn", "kt", "kts", "knots",

@@ -108,7 +108,7 @@ func (p *Parser) addFields(address []byte, kind string, s *sentence, known bool,
 		for i := 1 + bytes.Count(address, []byte(",")); i < len(c); i++ {
 			p.add(p.join(address, strconv.AppendInt(append(digits[:0], '.'), int64(i), 10)), c[i])
 		}
-	case !s.void(c):
+	case !p.isVoid(kind, s, c):
 		if kind == "MWV" { // relative and true wind share the sentence
 			address = p.join(address, []byte("."), c.at(2))
 		}
@@ -116,6 +116,15 @@ func (p *Parser) addFields(address []byte, kind string, s *sentence, known bool,
 			p.addReading(address, r, c)
 		}
 	}
+}
+
+// isVoid follows the fix, as an old VTG has no status of its own and gives zeros without one.
+func (p *Parser) isVoid(kind string, s *sentence, c cells) bool {
+	void := s.void(c)
+	if kind == "GGA" || kind == "RMC" {
+		p.State.Fix.Void = void
+	}
+	return void || kind == "VTG" && len(c.at(s.mode)) == 0 && p.State.Fix.Void
 }
 
 func (p *Parser) addReading(address []byte, r reading, c cells) {

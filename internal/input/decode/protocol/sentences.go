@@ -124,6 +124,7 @@ const (
 type Fix struct {
 	Known   bool
 	Seconds float64
+	Void    bool // the last position was
 	// Day and FirstDay are Unix times of midnight, or 0 before any date. Until
 	// then, Midnights counts those that have passed.
 	Day, FirstDay, Midnights int64

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/lagtop/lagtop/internal/input/decode/scan"
@@ -18,7 +19,9 @@ type Clock struct {
 	Offset  float64 // seconds added to every time
 	Order   stamp.Order
 	Minutes bool // 12:30 is minutes and seconds
-	Zoned   bool // Offset holds the zone, which the header gave
+	// Decimals, if set, is how many the last part has before its leading zeros are lost: 30.5 is 30.005.
+	Decimals int
+	Zoned    bool // Offset holds the zone, which the header gave
 
 	// Step, when there are no Parts, is the time between rows as the file's
 	// heading states it, and Rows counts them.
@@ -63,6 +66,9 @@ func (c *Clock) Read(cells [][]byte, zone *time.Location) (float64, bool) {
 		if len(cell) == 0 {
 			return math.NaN(), true
 		}
+		if c.Decimals > 0 && i == len(c.Parts)-1 {
+			cell = padDecimals(cell, c.Decimals)
+		}
 		ok := true
 		switch p.Kind {
 		case TextPart:
@@ -106,6 +112,23 @@ func (c *Clock) Read(cells [][]byte, zone *time.Location) (float64, bool) {
 		return stamp.FromWall(s.Seconds, zone) + c.Offset, true
 	}
 	return s.Seconds + c.Offset, true
+}
+
+// DecimalsOf returns where the digits after a cell's last point begin, and how many they are.
+func DecimalsOf(cell []byte) (at, n int) {
+	at = bytes.LastIndexAny(cell, ".,") + 1
+	if at == 0 {
+		return 0, 0
+	}
+	return at, len(cell[at:]) - len(bytes.TrimLeft(cell[at:], "0123456789"))
+}
+
+func padDecimals(cell []byte, width int) []byte {
+	at, n := DecimalsOf(cell)
+	if n == 0 || n >= width {
+		return cell
+	}
+	return slices.Concat(cell[:at], bytes.Repeat([]byte("0"), width-n), cell[at:])
 }
 
 // Next is read for the rows of a stream, in order.

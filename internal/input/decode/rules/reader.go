@@ -118,7 +118,7 @@ func ClockOf(c layout.Clock, parts []Part) Clock {
 	}
 	slices.SortStableFunc(parts, func(a, b Part) int { return cmp.Or(rank(a)-rank(b), cmp.Compare(b.Unit, a.Unit)) })
 	out := Clock{
-		Kind: sample.Elapsed, Parts: parts, Offset: c.Offset, Step: c.Step, Minutes: c.Minutes, Zoned: c.Zoned,
+		Kind: sample.Elapsed, Parts: parts, Offset: c.Offset, Step: c.Step, Minutes: c.Minutes, Decimals: c.Decimals, Zoned: c.Zoned,
 		Guessed: c.Guessed && parts != nil, Sparse: c.Sparse && parts != nil, SinceLast: c.SinceLast && parts != nil,
 	}
 	if out.Order, _ = OrderNamed(c.DateOrder); c.Kind != "" {

@@ -62,13 +62,16 @@ func (c *cursor) afterYear(s *Stamp, year int32) bool {
 		return false
 	}
 	c.at++
+	spaced := mark == '.' && c.take(' ') // 2025. 03. 14.
 	month, width := c.digits(2)
 	if width == 0 {
 		month = c.month()
 	}
 	day := int32(1)
-	if c.take(mark) {
-		day, _ = c.digits(2)
+	if c.take(mark) && (!spaced || c.take(' ')) {
+		if day, _ = c.digits(2); spaced {
+			c.take('.')
+		}
 	} else if mark == '.' || width == 1 && (mark != '/' || year < 1700 || year > 2200) {
 		return false
 	}

@@ -77,10 +77,12 @@ func (c *cursor) time(s *Stamp, expected bool) bool {
 		if minute, width = c.digits(2); width == 0 {
 			return false
 		}
-		if next := *c; next.take(mark) && next.atDigit() {
+		if next := *c; (mark != 'h' && next.take(mark) || mark == 'h' && next.take('m')) && next.atDigit() {
 			*c = next
 			second, _ = c.digits(2)
-			fraction = c.fraction()
+			if fraction = c.fraction(); mark == 'h' {
+				c.take('s')
+			}
 		} else if width != 2 || mark == 'h' && (c.peek()|0x20)-'a' < 26 {
 			return false
 		} else if mark == ':' && c.peek() == '.' && s.HasDate { // ISO 8601's decimal minutes
@@ -90,6 +92,7 @@ func (c *cursor) time(s *Stamp, expected bool) bool {
 		} else {
 			s.Short = mark != 'h'
 		}
+	case s.HasDate && width == 2 && c.text[c.at-3] == 'T' && (c.at == len(c.text) || mark == 'Z'): // 2025-03-14T10
 	case s.HasDate && width <= 2 && hour <= 12 && (string(c.text[c.at:]) == " AM" || string(c.text[c.at:]) == " PM"):
 	default:
 		return false
@@ -134,7 +137,9 @@ func (c *cursor) suffixes(s *Stamp) {
 	if c.at == len(c.text) {
 		return
 	}
-	if next := *c; c.take('Z') || next.take('z') && (next.peek()|0x20)-'a' >= 26 && next.peek() != '=' && c.take('z') {
+	if c.takeText(" Uhr") {
+		s.Short = false
+	} else if next := *c; c.take('Z') || next.take('z') && (next.peek()|0x20)-'a' >= 26 && next.peek() != '=' && c.take('z') {
 		s.HasZone = true
 	} else {
 		if c.meridiem(s); s.HasDate {

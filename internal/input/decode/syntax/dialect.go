@@ -130,8 +130,10 @@ func touching(cell []byte) int {
 	if len(cell) < 2 || bytes.IndexByte(cell[1:], '-') < 0 {
 		return 0
 	}
-	_, n := number.Scan(cell, '.')
-	if _, next := number.Scan(cell[n:], '.'); next > 0 && cell[n] == '-' && IsFraction(cell[:n]) && IsFraction(cell[n:n+next]) {
+	first, n := number.Scan(cell, '.')
+	second, next := number.Scan(cell[n:], '.')
+	isRange := first >= 0 && -second > first && !bytes.ContainsAny(cell, "Ee")
+	if next > 0 && cell[n] == '-' && IsFraction(cell[:n]) && IsFraction(cell[n:n+next]) && !isRange {
 		return n
 	}
 	return 0

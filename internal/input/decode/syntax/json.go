@@ -176,13 +176,15 @@ func (p *Parser) flatten(value []byte, found *branches, top bool) bool {
 // are all of one time.
 func (p *Parser) classify(value []byte, found *branches, top bool) *[]branch {
 	if value[0] == '{' {
-		// pandas keys values by row number or by time.
-		if key := scan.TrimLeft(value[1:]); len(key) < 2 || !scan.IsDigit(key[1]) {
+		// pandas keys values by row number or by time, and a database its rows by anything.
+		opening := scan.TrimLeft(value[1:])
+		numbered := len(opening) > 1 && scan.IsDigit(opening[1])
+		if !numbered && !p.Known.Document {
 			return nil
 		}
 		key, first, long := scan.FirstOf(value, seriesLength)
 		switch {
-		case first == nil || !long && !isTime(key):
+		case first == nil || !long && !isTime(key), !numbered && (first[0] != '{' || !describesRow(first)):
 			return nil
 		case first[0] == '{':
 			return &found.batches
@@ -224,7 +226,8 @@ func describesRow(object []byte) bool {
 	for m := scan.MembersOf(object); m.Next(); {
 		var buffer [16]byte
 		key := append(buffer[:0], m.Key[:min(len(m.Key), len(buffer))]...)
-		if word := string(bytes.ToLower(key)); vocab.Among(word, vocab.TimeWords) || vocab.Among(word, " id name key path metric tag sensor device channel n bn ") || isTime(scan.Unquote(m.Value)) {
+		if word := string(bytes.ToLower(key)); vocab.Among(word, vocab.TimeWords) || vocab.Among(word, " id name key path metric tag sensor device channel n bn ") ||
+			m.Value[0] == '"' && vocab.Among(word, " mac address addr rom location room label value_type ") || isTime(scan.Unquote(m.Value)) {
 			return true
 		}
 	}

@@ -21,6 +21,13 @@ func (p *Parser) cutValue(text []byte) (value, rest []byte) {
 	if len(text) > 1 && (text[0] == '(' || text[0] == '[') {
 		text = scan.TrimLeft(text[1:])
 	}
+	if len(text) == 0 {
+		return nil, nil
+	} else if digits := scan.TrimLeft(text[1:]); (text[0] == '-' || text[0] == '+') && len(digits) < len(text)-1 && len(digits) > 0 && scan.IsDigit(digits[0]) { // as scales pad it
+		if value, rest = p.cutValue(digits); value != nil {
+			return p.Join(text[:1], value), rest
+		}
+	}
 	_, n := number.Scan(text, '.')
 	if n > 0 && (n == len(text) || n+1 < len(text) && text[n] == ',' && scan.IsLetter(text[n+1])) {
 		return text[:n], text[n:]

@@ -55,8 +55,8 @@ func (t Title) Only(list string) bool {
 
 const (
 	DateWords = " date yyyymmdd datum fecha datetime dato 日期 日付 дата "
-	TimeWords = DateWords + "time timestamp timestamps stamp tstamp tmstamp ts epoch unix unixtime uptime elapsed millis micros nanos clock tow " +
-		"zeit uhrzeit zeitstempel temps heure horodatage tiempo hora tempo ora tijd tid czas utc 时间 時間 時刻 время "
+	TimeWords = DateWords + "time timestamp timestamps stamp tstamp tmstamp ts epoch unix unixtime uptime elapsed millis micros nanos clock tow monotonic " +
+		"zeit uhrzeit zeitpunkt zeitstempel temps heure horodatage tiempo hora tempo ora tijd tid czas utc 时间 時間 時刻 время "
 	// TimeQualifiers may stand beside a time word in the name of a clock.
 	TimeQualifiers = " t x in of the since start boot abs absolute rel relative local gmt device system sys host pc log sample " +
 		"gps header field unit value fract fractional s sec secs second seconds ms msec milliseconds us µs μs usec microseconds ns nsec nsecs nanosec nanoseconds usecs msecs min minutes h hr hours d days "
@@ -70,10 +70,10 @@ const (
 	RateWords = " samplerate samplingrate samplingfrequency samplefrequency scanrate updaterate datarate outputrate lograte loggingrate fs "
 	// SenderWords name a column that says whose values a row holds.
 	SenderWords = " id device dev devid deviceid devicename sensor sensorid sensorname entity entityid station stationid node nodeid " +
-		"model channel chan ch topic host hostname mac addr address serial serialnumber sn eui deveui friendlyname " +
+		"model channel chan ch topic host hostname mac rom addr address serial serialnumber sn eui deveui friendlyname " +
 		"metric measurement variable parameter param field series signal symbol ticker iface cpu "
 	// NameWords may do so, and do beside a column of valueWords.
-	NameWords = " name key tag tagname label type kind item source location site room probe quantity "
+	NameWords = " name key tag tagname label type valuetype kind item source location site room probe quantity "
 	// OwnerWords end the name of a column that does so whenever its values come back.
 	OwnerWords   = " name tag tagname source src sender location site room probe sensor device node station logger board host machine "
 	CommentWords = " comment comments note notes remark remarks "
@@ -86,9 +86,9 @@ func SecondsIn(word string) float64 {
 	switch word {
 	case "ns", "nsec", "nsecs", "nanos", "nanosec", "nanoseconds":
 		return 1e-9
-	case "us", "µs", "μs", "usec", "usecs", "micros", "microseconds":
+	case "us", "µs", "μs", "usec", "usecs", "micros", "microsec", "microsecond", "microseconds":
 		return 1e-6
-	case "ms", "msec", "msecs", "millis", "millitm", "millisecond", "milliseconds":
+	case "ms", "msec", "msecs", "millis", "millitm", "millisec", "millisecs", "millisecond", "milliseconds":
 		return 1e-3
 	case "s", "sec", "secs", "second", "seconds", "sek", "sekunden":
 		return 1
@@ -114,8 +114,10 @@ func (t Title) Bare() Title {
 
 // Unit returns the last unit of time that the title names, or 0.
 func (t Title) Unit() float64 {
-	for _, word := range slices.Backward(t) {
-		if seconds := SecondsIn(word); seconds > 0 {
+	for i, word := range slices.Backward(t) {
+		if seconds := SecondsIn(word); seconds == 1 && i > 0 && Among(t[i-1], " milli micro nano ") {
+			return SecondsIn(t[i-1] + "s")
+		} else if seconds > 0 {
 			return seconds
 		}
 	}

@@ -1,0 +1,71 @@
+package decode
+
+import (
+	"bytes"
+	"slices"
+
+	"github.com/lagtop/lagtop/internal/input/decode/audit"
+	"github.com/lagtop/lagtop/internal/input/decode/detect"
+	"github.com/lagtop/lagtop/internal/input/decode/rules"
+	"github.com/lagtop/lagtop/internal/input/decode/scan"
+)
+
+// auditor audits a layout as it was found, against more lines each time.
+type auditor struct {
+	found detect.Finding
+	in    detect.Evidence
+	told  audit.Told
+	rest  runs // of the lines that have come since
+}
+
+// audit adds to a detected layout's doubts what it leaves unexplained. A pipe has not been
+// surveyed, so its audit goes on.
+func (d *chooser) audit(found *detect.Finding, in *detect.Evidence) {
+	o := &d.options
+	if d.auditor = nil; found.Given || o.trying || found.Layout.Flow {
+		return
+	}
+	a := &auditor{found: *found, in: *in}
+	a.found.Reader = rules.Compile(found.Layout)
+	a.found.Plan.Clock = found.Plan.Clock
+	doubts := a.doubts(o, in.Later, in.Sight == detect.Whole)
+	found.Layout.Doubts, found.Warnings = slices.Concat(found.Layout.Doubts, doubts), slices.Concat(found.Warnings, doubts)
+	if o.FromStart && !o.Survey.Done && in.Sight != detect.Whole {
+		d.auditor = a
+	}
+}
+
+// watch samples a line of a pipe, and audits again whenever their number has doubled.
+func (d *chooser) watch(l scan.Line) {
+	if a := d.auditor; a != nil {
+		before := a.rest.halvings
+		l.Text = scan.Clip(l.Text, scan.LongLine)
+		if a.rest.add(l); a.rest.halvings > before {
+			d.auditAgain(false)
+		}
+	}
+}
+
+// watchPlain is watch for the rows that a worker has read, most of which need not be found.
+func (d *chooser) watchPlain(text []byte, first, rows int64) {
+	a := d.auditor
+	for at := int64(0); a != nil && at < rows; at++ {
+		gap := a.rest.gap()
+		if gap >= rows-at {
+			a.rest.seen += rows - at
+			return
+		}
+		for a.rest.seen, at = a.rest.seen+gap, at+gap; gap > 0; gap-- {
+			text = text[bytes.IndexByte(text, '\n')+1:]
+		}
+		var line []byte
+		line, text, _ = bytes.Cut(text, []byte("\n"))
+		d.watch(scan.Line{Text: bytes.TrimSuffix(line, []byte("\r")), Number: first + at, Arrival: d.state.Arrival})
+	}
+}
+
+func (d *chooser) auditAgain(ended bool) {
+	if a := d.auditor; a != nil {
+		d.state.Ledger.warn(a.doubts(&d.options, slices.Concat(a.rest.windows...), ended && a.rest.halvings == 0)...)
+	}
+}

@@ -1,0 +1,66 @@
+package decode
+
+import (
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+)
+
+func TestClocksThatAreEasyToMisread(t *testing.T) {
+	unpad := func(text string) string { return regexp.MustCompile(`(:\d\d\.)0+(\d)`).ReplaceAllString(text, "$1$2") }
+	for name, c := range map[string]struct {
+		head, row string
+		step      time.Duration
+		edit      func(string) string
+	}{
+		"a row number before the milliseconds": {"No.,time,ms,a,b\n", "«n»,«15:04:05»,«.000»,«a»,«b»", 250 * time.Millisecond, strings.NewReplacer(",.", ",").Replace},
+		"milliseconds with no zeros":           {"time,a,b\n", "«15:04:05.000»,«a»,«b»", 20 * time.Millisecond, unpad},
+		"hours, a point and minutes":           {"date;time;a;b\n", "«02.01.2006;15.04»;«a»;«b»", 5 * time.Minute, nil},
+		"two minutes run together":             {"time,a,b\n", "«150405.0»,«a»,«b»", 300 * time.Millisecond, nil},
+		"hours with an h":                      {"date;heure;a;b\n", "«02/01/2006;15h04»;«a»;«b»", 30 * time.Minute, nil},
+		"and an m and an s":                    {"heure;a;b\n", "«15h04m05s»;«a»;«b»", 15 * time.Second, nil},
+		"German":                               {"Datum;Zeit;a;b\n", "Fr, «02.01.2006;15:04» Uhr;«a»;«b»", time.Minute, nil},
+		"Hungarian":                            {"idő;a;b\n", "«2006. 01. 02. 15:04:05»;«a»;«b»", time.Minute, nil},
+		"an hour alone":                        {"period,a,b\n", "«2006-01-02T15»,«a»,«b»", time.Hour, nil},
+		"days and a time":                      {"test time\ta\tb\n", "0d «15:04:05»\t«a»\t«b»", time.Second, nil},
+		"a header that spells minutes":         {"Time (m:ss),a,b\n", "«4:05»,«a»,«b»", 5 * time.Second, nil},
+		"a prefix apart from its unit":         {"milliSec,a,b\n", "«ms»,«a»,«b»", 5 * time.Millisecond, nil},
+		"a rate in quotes":                     {"\"Sample Rate : 50 sps\"\na,b\n", "«a»,«b»", 20 * time.Millisecond, nil},
+		"bars with spaces":                     {" bucket | a | b\n", " «2006-01-02 15:04:05» | «a» | «b»", time.Minute, nil},
+		"a header that says what it is":        {"$COL,kind,time,a,b\n", "$GNSS,«iso»,«a»,«b»", time.Second, nil},
+		"fields that touch":                    {"   t(s)    a    b\n", " «s» «a»E+00 «b»E+00", time.Second, strings.NewReplacer(" -", "-").Replace},
+	} {
+		input := c.head + render(c.row, readingRows, c.step)
+		if c.edit != nil {
+			input = c.edit(input)
+		}
+		t.Run(name, func(t *testing.T) { reading{input, "a|b", ""}.check(t, c.step.Seconds()) })
+	}
+}
+
+func TestAZoneInItsOwnColumnIsApplied(t *testing.T) {
+	r := decodeFile(t, "time,tz,a\n2025-11-02 01:30,EDT,1\n2025-11-02 01:45,EDT,2\n2025-11-02 01:00,EST,3\n", Options{})
+	if want := time.Date(2025, 11, 2, 6, 0, 0, 0, time.UTC).Unix(); len(r.Rows) != 3 || r.Rows[2].Time != float64(want) || r.Rows[1].Time != float64(want-900) {
+		t.Error(r.Rows, r.summary())
+	}
+}
+
+func TestAYearWithItsMonthIsNoFraction(t *testing.T) {
+	input := "year,a\n"
+	for month := range 36 {
+		input += time.Date(1970, time.Month(1+month), 1, 0, 0, 0, 0, time.UTC).Format("2006.01") + ",7\n"
+	}
+	if r := decodeFile(t, input, Options{}); len(r.Rows) != 36 || r.Rows[11].Time != 334*86400 {
+		t.Error(r.Rows, r.summary())
+	}
+}
+
+func TestAHeaderAtEachResetLosesNoRows(t *testing.T) {
+	rows := strings.SplitAfter(everySecond("«a»,«b»"), "\n")
+	reading{"a,b\n" + strings.Join(rows[:9], "a,b\n") + strings.Join(rows[9:], ""), "a|b", ""}.check(t, 0)
+}
+
+func TestSpacesPartAHeaderWhoseNamesHaveCommas(t *testing.T) {
+	reading{"% Time (s)     a, x     b, y\n" + everySecond("«s»    «a»    «b»"), "a, x|b, y", ""}.check(t, 1)
+}

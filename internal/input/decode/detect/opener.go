@@ -1,0 +1,58 @@
+package detect
+
+import (
+	"cmp"
+	"math"
+	"slices"
+)
+
+// label is the name that begins a record. A stamp alone has none.
+func (r record) label() string {
+	if len(r.fields) == 0 {
+		return ""
+	}
+	return string(r.fields[0].Name)
+}
+
+// findOpener returns the label that begins each block of lines, or nothing if their time does.
+// Two things show it: what parts the blocks, and how the stream begins, unless it was joined in mid-block.
+func (p *planner) findOpener(records []record, clock *column) string {
+	var timed []int
+	for i := 0; i < len(records) && len(timed) < 3; i++ {
+		if len(clock.cells[i]) > 0 {
+			timed = append(timed, i)
+		}
+	}
+	if len(timed) < 3 {
+		return ""
+	}
+	round := records[timed[1]:timed[2]] // it begins with the time
+	place := func(is func(record) bool) int {
+		if at := slices.IndexFunc(round, is); at >= 0 && !slices.ContainsFunc(round[at+1:], is) {
+			return at
+		}
+		return -1
+	}
+	first := records[max(0, timed[0]-len(round)+1)]
+	byGap := place(func(r record) bool { return r.parted })
+	byStart := place(func(r record) bool { return r.label() == first.label() })
+	at, sure := byGap, byGap == byStart || byGap == 0 || byGap > 0 && !math.IsNaN(p.arrivals[0])
+	switch {
+	case sure:
+	case byGap <= 1 && byStart <= 1: // the time is first or last, which changes no lag
+		at, sure = byStart, true
+	case byGap < 0 && (first.line > 2 || p.sight == Whole && records[len(records)-1].label() == round[byStart-1].label()):
+		// Text above the first block, or a whole one at the end, suggests that nothing was missed.
+		at = byStart
+	case byStart == 0:
+		at = 0
+	}
+	opener := ""
+	if at > 0 && place(func(r record) bool { return r.label() == round[at].label() }) == at {
+		opener = round[at].label()
+	}
+	if !sure {
+		p.doubt("the time has a line of its own, and %q is taken to begin each block of lines; if another does, lags are out by a row: set opener with --layout", cmp.Or(opener, clock.name))
+	}
+	return opener
+}

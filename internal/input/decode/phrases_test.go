@@ -1,0 +1,89 @@
+package decode
+
+import (
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+)
+
+// A reading is a stream that gives the two signals under the first and the last of its channels.
+type reading struct {
+	input, channels, warning string
+}
+
+const readingRows = 300
+
+func everySecond(row string) string { return render(row, readingRows, time.Second) }
+
+func (c reading) check(t *testing.T, step float64) {
+	t.Helper()
+	t.Parallel()
+	names := strings.Split(c.channels, "|")
+	for _, r := range []*result{decodeFile(t, c.input, Options{}), decodeChunks(c.input, Options{FromStart: true}, 100)} {
+		if r.names() != c.channels || !r.warns(c.warning) || c.warning == "" && r.doubts() {
+			t.Fatal(r.summary())
+		}
+		checkSignals(t, r, names[0], names[len(names)-1], readingRows, step)
+	}
+	checkRoundTrip(t, c.input, Options{})
+}
+
+func TestValuesAndStampsAmongWords(t *testing.T) {
+	const guessed = "guessed from the words"
+	for name, c := range map[string]reading{
+		"a number with no label":    {everySecond("«15:04:05» got 'a=«a»' with RSSI «b»"), "a|RSSI", guessed},
+		"a stamp in mid-line":       {everySecond(`10.0.0.7 - [«02/Jan/2006:15:04:05 -0700»] "GET /" a=«a» b=«b»`), "a|b", ""},
+		"a date and a time apart":   {everySecond("«01/02/2006»***«15:04:05»***b'a: «a» b: «b»'"), "a|b", ""},
+		"a stamp in a rule":         {everySecond("--- «2006-01-02 15:04:05» ---\na: «a»\nb: «b»"), "a|b", ""},
+		"an uptime with its unit":   {everySecond("«s»s\ta: «a»\tb: «b»"), "a|b", ""},
+		"a labelled clock":          {everySecond("Time «s» s | a «a» C | b «b» bar"), "a|b", ""},
+		"sentences below a stamp":   {everySecond("«2006-01-02 15:04:05»\nthe level is «a»\nthe flow is «b»"), "level|flow", guessed},
+		"one verb for two subjects": {everySecond("«15:04:05» Die Wärme innen beträgt «a» Grad Celsius\n«15:04:05» Die Feuchte beträgt «b» Prozent"), "Wärme/beträgt|Feuchte/beträgt", guessed},
+		"digits within words":       {everySecond("«15:04:05» esp32x[«a»] GR3D[«b»]"), "esp32x|GR3D", guessed},
+		"names after units":         {everySecond("«15:04:05» «a» cm depth, «b» lux light"), "depth|light", guessed},
+		"labels between bars":       {everySecond("«unix» lock | a «a» | b «b» | ok"), "a|b", ""},
+		"arrows below a banner":     {"--- now on port one to two\n" + everySecond("«15:04:05» A0 -> «a» A1 -> «b»"), "A0|A1", ""},
+		"a padded sign":             {strings.ReplaceAll(everySecond("«15:04:05» a: «a» kg b: «b» kg"), "-", "-  "), "a|b", ""},
+		"a list in any order": {regexp.MustCompile(`(7,"tags":\[)(.*}),(.*})]`).ReplaceAllString(
+			everySecond(`{"ts":«unix»,"tags":[{"mac":"p","v":«a»},{"mac":"q","v":«b»}]}`), "$1$3,$2]"), "p|q", ""},
+		"rows under any keys": {`{"log":{` + commas(everySecond(`"-Nx«n»q":{"a":«a»,"b":«b»,"timestamp":«unix»}`)) + "}}", "a|b", ""},
+	} {
+		t.Run(name, func(t *testing.T) { c.check(t, 1) })
+	}
+}
+
+func TestAStampWithinItsBlockTimesAllOfIt(t *testing.T) {
+	const block, told = "a: «a»\nTime: «15:04:05»\nb: «b»", "set opener"
+	for name, c := range map[string]reading{
+		"blank lines part them":  {everySecond(block + "\n"), "a|b", ""},
+		"a message stands above": {"boot\nready\n" + everySecond(block), "a|b", told},
+		"the time is last":       {everySecond("a: «a»\nb: «b»\nTime: «15:04:05»"), "a|b", ""},
+		"a rule follows it":      {everySecond("Time: «15:04:05»\n---\na: «a»\nb: «b»"), "a|b", ""},
+		"a value to a line of XML": {"<?xml?>\n<log>\n" + everySecond("<row>\n<a>«a»</a>\n<time>«iso»</time>\n<b><Value>«b»</Value></b>\n</row>"),
+			"a|b", told},
+	} {
+		t.Run(name, func(t *testing.T) { c.check(t, 1) })
+	}
+	// One that is joined in mid-block begins with no whole one, and nothing tells which it is.
+	if r := decodeFile(t, "b: 1\n"+everySecond("Time: «15:04:05»\na: «a»\nb: «b»"), Options{}); !r.warns(`"Time" is taken to begin`) {
+		t.Error(r.summary())
+	}
+}
+
+func TestAPhraseThatChangesAStateIsOneSeries(t *testing.T) {
+	input := strings.Replace(everySecond("«15:04:05» heating/T«a»/H«b»"), "heating", "idle", readingRows/3)
+	if r := decodeFile(t, input, Options{}); r.names() != "T|H" || r.count("T") != readingRows {
+		t.Error(r.summary())
+	}
+}
+
+func TestThreeReadingsAreNoTime(t *testing.T) {
+	var input strings.Builder
+	for i := range 100 {
+		input.WriteString(time.Unix(int64(i*i*7919%86400), 0).UTC().Format("v/15:04:05/\n"))
+	}
+	if r := decodeFile(t, input.String(), Options{}); r.names() != "v|col2|col3" {
+		t.Error(r.summary())
+	}
+}
