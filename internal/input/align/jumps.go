@@ -17,6 +17,9 @@ const (
 	noWitnessSeconds  = 10
 )
 
+// longestPause is the most seconds that a logger is believed to rest.
+const longestPause = 10 * 365 * day
+
 // witnesses returns how far the next distinct stamps lie from a row's, in
 // order of arrival. It reports false when they are worth waiting for.
 func (p *repairer) witnesses(dst []float64, m moment) ([]float64, bool) {
@@ -156,6 +159,8 @@ func (p *repairer) judgeForward(r *row, t, turn float64, next []float64, m momen
 		// Left to run ahead, it would make every other stream late.
 		p.warnings.add("its clock was set forward, so later rows are timed from their arrival")
 		t = p.splice(r, t)
+	case jump > longestPause && jump > absurdPaces*p.Pace:
+		p.warnings.add("its clock leaps forward by years, which is read as a gap; if it was set or changed its unit, give --time none and --rate")
 	}
 	p.Turns += turn
 	p.accept(r, t)

@@ -16,6 +16,7 @@ const (
 	absurdPaces = 1e4
 	// borrowedRows is how many rows running can share the last stamp seen.
 	borrowedRows = 1024
+	notedRows    = 128 // and from how many that is told
 
 	hour = 3600
 	day  = 24 * hour
@@ -152,6 +153,9 @@ func (p *repairer) borrow(r *row) {
 	if p.Borrowed >= borrowedRows && kind.Time == p.Last {
 		p.Last, p.Arrival = p.Last+p.Pace, r.Arrival
 		p.warnings.add("its time stamps stopped, so later rows are taken to keep the same rate; see --time")
+	}
+	if p.Borrowed == notedRows && kind.Time == p.Last {
+		p.warnings.add("many rows running have no time stamp, and are crowded in after the last one; see --time")
 	}
 	p.Borrowed = min(p.Borrowed+1, borrowedRows)
 	r.Time, kind.Time = p.Last, p.Last

@@ -51,7 +51,7 @@ func (c *captions) note(l scan.Line, chosen []string) bool {
 	}
 	key, text := string(word), bytes.Trim(text, "#/% \t,;\"")
 	if key == "" {
-		if c.Place++; l.Number-c.Line > 2 {
+		if c.Place++; l.Number-c.Line > 2 || c.Line == 0 {
 			c.Place = 0
 		}
 		key = strconv.FormatInt(c.Place, 10)
@@ -79,11 +79,11 @@ func (c *captions) note(l scan.Line, chosen []string) bool {
 	return true
 }
 
-// doubts tells of a setting that bears on the numbers or their times, and changes among the rows.
-func (c *captions) doubts() (doubts []string) {
+// doubts tells of a comment that changes among the rows and bears on them: a setting, or a date that they lack.
+func (c *captions) doubts(dated bool) (doubts []string) {
 	for _, key := range c.Varied {
-		if i := slices.Index(c.Keys, key); scaling.MatchString(key) && c.Block == "" {
-			doubts = append(doubts, fmt.Sprintf("a comment changes %q from %q, and the rows are read alike throughout; read the parts one by one with --from and --until", key, c.First[i]))
+		if i := slices.Index(c.Keys, key); doubts == nil && (scaling.MatchString(key) || !dated && syntax.IsStamp([]byte(c.First[i]))) && c.Block == "" {
+			doubts = append(doubts, fmt.Sprintf("a comment changes from %q to %q, and the rows are read as if it did not; read the parts one by one with --from and --until", c.First[i], c.Latest[i]))
 		}
 	}
 	return doubts

@@ -17,6 +17,8 @@ func TestClocksThatAreEasyToMisread(t *testing.T) {
 		"a row number before the milliseconds": {"No.,time,ms,a,b\n", "«n»,«15:04:05»,«.000»,«a»,«b»", 250 * time.Millisecond, strings.NewReplacer(",.", ",").Replace},
 		"milliseconds with no zeros":           {"time,a,b\n", "«15:04:05.000»,«a»,«b»", 20 * time.Millisecond, unpad},
 		"hours, a point and minutes":           {"date;time;a;b\n", "«02.01.2006;15.04»;«a»;«b»", 5 * time.Minute, nil},
+		"always at half past":                  {"date;ora;a;b\n", "«02/01/2006;15».30;«a»;«b»", 6 * time.Hour, nil},
+		"milliseconds that are all 0":          {"date,time,ms,a,b\n", "«2006-01-02,15:04:05»,0,«a»,«b»", time.Minute, nil},
 		"two minutes run together":             {"time,a,b\n", "«150405.0»,«a»,«b»", 300 * time.Millisecond, nil},
 		"hours with an h":                      {"date;heure;a;b\n", "«02/01/2006;15h04»;«a»;«b»", 30 * time.Minute, nil},
 		"and an m and an s":                    {"heure;a;b\n", "«15h04m05s»;«a»;«b»", 15 * time.Second, nil},
@@ -63,4 +65,16 @@ func TestAHeaderAtEachResetLosesNoRows(t *testing.T) {
 
 func TestSpacesPartAHeaderWhoseNamesHaveCommas(t *testing.T) {
 	reading{"% Time (s)     a, x     b, y\n" + everySecond("«s»    «a»    «b»"), "a, x|b, y", ""}.check(t, 1)
+}
+
+func TestAHeaderInACommentMayChange(t *testing.T) {
+	rows := strings.SplitAfter(everySecond("«s»,«a»,«b»"), "\n")
+	swapped := strings.SplitAfter(everySecond("«s»,«b»,«a»"), "\n")
+	input := "# time (s),a,b\n" + strings.Join(rows[:280], "") + "# a is steady\n# time (s),b,a\n" + strings.Join(swapped[280:], "")
+	checkSignals(t, decodeFile(t, input, Options{}), "a", "b", readingRows, 1)
+}
+
+func TestAWordAmongNamesAndValuesIsNoHeader(t *testing.T) {
+	r := decodeFile(t, everySecond("V\t«a»\nSER#\tHQ21AB\nI\t«b»"), Options{})
+	checkSignals(t, r, "V", "I", readingRows, 0)
 }

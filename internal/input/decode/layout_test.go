@@ -167,3 +167,12 @@ func TestAFollowedFileSettlesItsDatesAtMidnight(t *testing.T) {
 		}
 	}
 }
+
+func TestTwoLabelsMayBeOneChannel(t *testing.T) {
+	input := strings.Replace(everySecond("a=«a» b=«b»"), "a=", "hot_a=", 9)
+	l, err := layout.Parse("syntax = 'labelled'\n[[column]]\nname = 'a'\nrole = 'channel'\n[[column]]\nname = 'a'\nfrom = 'hot_a'\nrole = 'channel'\n")
+	if err != nil {
+		t.Fatal(err)
+	}
+	checkSignals(t, decodeFile(t, input, Options{Layout: l}), "a", "b", readingRows, 0)
+}

@@ -7,6 +7,7 @@ import (
 	"github.com/lagtop/lagtop/internal/input/decode/audit"
 	"github.com/lagtop/lagtop/internal/input/decode/detect"
 	"github.com/lagtop/lagtop/internal/input/decode/scan"
+	"github.com/lagtop/lagtop/internal/sample"
 	"github.com/lagtop/lagtop/internal/text"
 )
 
@@ -156,7 +157,9 @@ func (d *Decoder) Stats() Stats {
 	if r := d.state.reader; r != nil && r.Table != nil && !r.Given && !d.live() && r.Plan.Clock.Parts == nil && r.Plan.Senders == nil && d.state.Captions.Block == "" && r.Notes == nil {
 		g.warn(g.Seams.Doubt(d.state.Lines.Count)...)
 	}
-	g.warn(d.state.Captions.doubts()...)
+	if r := d.state.reader; r != nil && !r.Given && r.Notes == nil {
+		g.warn(d.state.Captions.doubts(r.Plan.Clock.Kind == sample.Calendar)...)
+	}
 	if page := d.state.Encoding.Charset; (page == "" || page == "windows-1252") && d.options.Encoding == "" {
 		g.warn(scan.DoubtEncoding(d.state.names())...)
 	}

@@ -66,6 +66,7 @@ type (
 	clockChecks  struct{ *audit } // clock.go, counters.go
 	seriesChecks struct{ *audit } // roles.go, merged.go
 	textChecks   struct{ *audit } // leftovers.go, cells.go
+	valueChecks  struct{ *audit } // values.go
 	rowChecks    struct{ *audit } // strays.go
 )
 
@@ -76,11 +77,13 @@ type Told uint16
 func (s *Sample) Doubts(told *Told) []string {
 	a := &audit{Sample: s, told: told, kind: 1, channels: s.series(), leftovers: s.leftovers()}
 	a.clockless = !slices.ContainsFunc(s.Records, func(r Record) bool { return len(r.Values) > 0 && !math.IsNaN(r.Time) })
-	names, clock, series, text, rows := nameChecks{a}, clockChecks{a}, seriesChecks{a}, textChecks{a}, rowChecks{a}
+	names, clock, series, text, values, rows := nameChecks{a}, clockChecks{a}, seriesChecks{a}, textChecks{a}, valueChecks{a}, rowChecks{a}
 	a.tell(names.lostNames, names.spareNames, names.shiftedNames, names.fittedHeader, names.guessedNames, names.numberedNames)
+	a.tell(values.voidedValues, values.unsignedValues)
+	a.tell(values.unevenLists, values.variedLabels)
 	a.tell(series.guessedRoles, series.splitSeries, series.spells, series.countingLabels)
 	a.tell(text.unreadTime, clock.counters, clock.unusedStep, clock.numbersAside)
-	a.tell(clock.packedCount)
+	a.tell(clock.packedCount, clock.unusedZone)
 	a.tell(text.unusedKey, series.numberedRuns, series.repeatedTimes, series.interleaved, series.wrapped)
 	a.tell(text.commentedRows, text.unreadNumbers)
 	a.tell(text.unusedSigns, text.mixedUnits, text.splitNumbers)

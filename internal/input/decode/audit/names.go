@@ -56,7 +56,7 @@ func (a nameChecks) guessedNames() string {
 		return vocab.NamesNothing(name[strings.LastIndexByte(name, '/')+1:], nil) || strings.HasSuffix(name, " (2)")
 	})
 	units := share(a.Channels, func(name string) bool { return len(name) > 1 && number.IsUnit([]byte(name)) })
-	mixed := slices.ContainsFunc(a.Channels, a.isPatterned) && numbered < 1 || (numbered > 0 && numbered < 1 || units > 0 || numbered == 0 && !a.labelsLead()) && a.Layout.Separator != "" && a.Layout.Header == nil && a.Layout.Count(layout.Key) == 0
+	mixed := slices.ContainsFunc(a.Channels, a.isPatterned) && numbered < 1 || (numbered > 0 && numbered < 1 || units > 0 || numbered == 0 && !a.labelsLead()) && a.Layout.Separator != "" && a.Layout.Header == nil && a.Layout.Naming == ""
 	// A line's first label lends its words to the later ones, though only some of them may be theirs.
 	mixed = mixed || slices.ContainsFunc(a.Channels, func(name string) bool {
 		first, later, _ := strings.Cut(name, "/")
@@ -65,10 +65,12 @@ func (a nameChecks) guessedNames() string {
 	names, cells := a.columns()
 	for _, name := range names { // words after the numbers of a list are more likely their names than their units, and so is a line that recurs above it
 		if next := cells[strings.TrimSuffix(name, "0")+"1"]; a.Layout.Syntax == "labelled" && strings.HasSuffix(name, ".0") && next != nil {
-			mixed = mixed || share(a.Records, func(r Record) bool { return r.Cells == nil }) > 0.1 || !bytes.Equal(number.Read(cells[name][0], number.Either).Unit, number.Read(next[0], number.Either).Unit)
+			mixed = mixed || a.wordsAside() || share(a.Records, func(r Record) bool { return r.Cells == nil }) > 0.1 || !bytes.Equal(number.Read(cells[name][0], number.Either).Unit, number.Read(next[0], number.Either).Unit)
 		}
 	}
-	if !mixed || a.Named || a.Profiled {
+	if at := slices.IndexFunc(a.Channels, func(name string) bool { return strings.HasSuffix(name, " (2)") }); at >= 0 && !mixed && a.Layout.Separator == "" && !a.Named && (!a.Profiled || vocab.NamesNothing(strings.TrimSuffix(a.Channels[at], " (2)"), nil)) {
+		return fmt.Sprintf("values of one name are told apart by their order, as %s is; name them with --rename", quote(a.Channels[at]))
+	} else if !mixed || a.Named || a.Profiled {
 		return ""
 	}
 	return fmt.Sprintf("the names %s are guessed from the words beside the numbers; if they are wrong, give --names for a table, or patterns with --layout", a.firstNames())
@@ -91,6 +93,16 @@ func (a *audit) labelsLead() bool {
 		}
 	}
 	return true
+}
+
+// wordsAside reports whether a line in the middle has words that are no labels, values or levels of a log.
+func (a *audit) wordsAside() bool {
+	i := len(a.Records) / 2
+	_, words := a.residue(i)
+	return slices.ContainsFunc(words, func(word []byte) bool {
+		word = bytes.Trim(word, ":[]()<>")
+		return plainName.Match(word) && !slices.ContainsFunc(a.Records[i].Cells, func(c Cell) bool { return strings.Contains(c.Name, string(word)) }) && string(bytes.ToUpper(word)) != string(word)
+	})
 }
 
 func (a *audit) isPatterned(channel string) bool {

@@ -26,6 +26,9 @@ func (t *draft) chooseHeader(lines []scan.Line, body int, s shape) (best int, ce
 		if syntax.IsBootText(l.Text) || t.isRemark(l.Text, names, lines[i+1:], s) || len(names) > 0 && syntax.IsStamp(names[0]) && t.labelsItself(lines[body:], s) {
 			continue
 		}
+		if t.Width == 2 && s[0] == syntax.TextClass && len(names) == 2 && !vocab.TitleOf(string(names[1])).Is(vocab.ValueWords) && recurs(lines[i:]) { // a name whose value is a word
+			continue
+		}
 		between := lines[i+1 : body]
 		if first := slices.IndexFunc(between, func(l scan.Line) bool { return t.isRow(l, s) }); first >= 0 && t.Delimiter == ' ' {
 			between = between[:first]
@@ -49,6 +52,11 @@ func (t *draft) chooseHeader(lines []scan.Line, body int, s shape) (best int, ce
 		}
 	}
 	return best, cells, bestScore
+}
+
+// recurs reports whether the first of some lines comes as often as a reading would.
+func recurs(lines []scan.Line) bool {
+	return len(slices.DeleteFunc(slices.Clone(lines), func(l scan.Line) bool { return !bytes.Equal(l.Text, lines[0].Text) })) >= ChangeLines
 }
 
 // labelsItself reports whether a word that never changes stands before each number of the rows, as in "ax 1 ay 2".

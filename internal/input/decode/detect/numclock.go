@@ -83,7 +83,7 @@ func (p clockReader) numericClock(i int, named bool) *candidate {
 
 // yearPart reads 1970.25 as a year and its fraction, and 1970.12 as a December if no fraction is larger.
 func yearPart(i int, c *column) rules.Part {
-	if c.countsHundredths(12) {
+	if c.countsHundredths(1, 12) {
 		return rules.PartOf(layout.Column{Format: "%Y.%m"}, i, 0)
 	}
 	return rules.Part{Column: i, Kind: rules.FractionYear, Style: c.style}
@@ -171,7 +171,7 @@ func (p clockReader) chooseUnit(c *candidate, column *column, run course, unit f
 		first.Unit = unit
 	case p.packed(column):
 		c.Kind, first.Kind = sample.Calendar, rules.PackedPart
-	case countsSixties(column), run.within(0, 24) && run.high-run.low > 2 && column.countsHundredths(59):
+	case countsSixties(column), run.within(0, 24) && run.high-run.low > 2 && column.countsHundredths(0, 59):
 		c.Kind, first.Kind = sample.TimeOfDay, rules.TimePart
 	case stamp.EpochUnit(run.middle) > 0:
 		first.Unit = stamp.EpochUnit(run.middle)
@@ -195,7 +195,9 @@ func (p clockReader) chooseUnit(c *candidate, column *column, run course, unit f
 		c.doubt = fmt.Sprintf("%q seems to scale its unit, and the scale is not applied; give --rate", column.name)
 	}
 	if first.Kind == rules.CountPart && stamp.EpochUnit(run.middle*first.Unit) == 1 && (first.Unit <= 1 || column.title.Has(" epoch unix 1970 ")) { // days count from many a year
-		c.Kind = sample.Calendar
+		if c.Kind = sample.Calendar; column.title.Has(" gps ") && !column.title.Has(" unix utc epoch ") {
+			c.doubt = fmt.Sprintf("%q is read as Unix time; if it counts from 1980, as GPS time does, add 315964782 to the offset with --layout", column.name)
+		}
 	}
 }
 

@@ -48,7 +48,7 @@ func (p *planner) findOpener(records []record, clock *column) string {
 		at = 0
 	}
 	opener := ""
-	if at > 0 && place(func(r record) bool { return r.label() == round[at].label() }) == at {
+	if is := func(r record) bool { return r.label() == round[at].label() }; at > 0 && place(is) == at && slices.ContainsFunc(records[timed[0]:timed[1]], is) {
 		opener = round[at].label()
 	}
 	if !sure {

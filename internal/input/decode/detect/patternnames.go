@@ -25,7 +25,7 @@ func (p *phrase) before(i int) []byte {
 // Only a line that sets some number apart shows that they are no readings.
 func (p *phrase) joinNames() {
 	glued := func(s slot) bool {
-		return s.from > 0 && scan.IsLetter(p.line[s.from-1]) && scan.IsDigit(p.line[s.from])
+		return s.from > 0 && scan.IsLetter(p.line[s.from-1])
 	}
 	if len(p.rows) >= 4*ChangeLines && slices.ContainsFunc(p.slots, func(s slot) bool { return !glued(s) && s.changes() }) {
 		p.slots = slices.DeleteFunc(p.slots, func(s slot) bool { return glued(s) && !s.changes() && !syntax.IsFraction(p.line[s.from:s.to]) })
@@ -50,12 +50,14 @@ func (p *phrase) beside(i int) (before, after []byte) {
 
 // nameSlots names each value by the word before it. Where the words follow their numbers, it takes the next.
 func (p *phrase) nameSlots() {
-	first, _ := p.beside(0)
 	_, last := p.beside(len(p.slots) - 1)
+	follow := syntax.LastWord(p.before(0)) == nil && last != nil && !p.slots[0].timely
+	taken := false // the word after the last number named it
 	for i := range p.slots {
 		s := &p.slots[i]
 		name, after := p.beside(i)
-		if after != nil && (name == nil || first == nil && last != nil && !p.slots[0].timely) {
+		left := p.before(i)
+		if taken = after != nil && (follow || name == nil && (taken || syntax.LastWord(left[syntax.UnitLength(left):]) == nil && i > 0)); taken {
 			name = after
 		} else if name == nil {
 			name = syntax.NameBefore(p.before(i), i)

@@ -38,7 +38,7 @@ func slotsOf(line []byte, stamps bool) (slots []slot, rest []byte) {
 		s := slot{from: i, to: i + n, values: []float64{value}}
 		if at, size := stampAt(line, i); stamps && size > 0 {
 			s = slot{from: i, to: i + size, timely: true, values: []float64{at.Seconds}}
-		} else if n == 0 || !scan.IsDigit(line[i]) && i > 0 && i == last && (line[i] == '.' || !syntax.IsFraction(line[i:i+n])) || endsName(line, i, n) {
+		} else if n == 0 || !scan.IsDigit(line[i]) && i > 0 && i == last && (line[i] == '.' || !syntax.IsFraction(line[i:i+n])) || endsName(line, i, n) || isRuled(line, i) {
 			if !scan.IsSpace(line[i]) {
 				rest = append(rest, line[i])
 			}
@@ -68,6 +68,11 @@ func stampAt(line []byte, i int) (stamp.Stamp, int) {
 // one in "CO2 885" or "CO2[885]".
 func endsName(line []byte, i, n int) bool {
 	return n == 1 && i > 0 && scan.IsLetter(line[i-1]) && i+2 < len(line) && bytes.ContainsAny(line[i+1:i+2], " [(>") && scan.IsDigit(line[i+2])
+}
+
+// isRuled reports whether the point or the dash at i only ends a row of them.
+func isRuled(line []byte, i int) bool {
+	return i > 1 && !scan.IsDigit(line[i]) && line[i-1] == line[i] && line[i-2] == line[i]
 }
 
 // findPhrases returns the kinds of line that recur, as a syntax is given them.
@@ -228,7 +233,7 @@ func (e recordFinder) outreads(table *Finding) bool {
 	for _, l := range e.Lines[table.Start:] {
 		if cells, _ := table.Table.Split(nil, l.Text); table.Accepts(l, nil) {
 			for i, cell := range cells[:min(len(cells), table.Table.Width)] {
-				if class := syntax.ClassOf(cell); class >= syntax.NumberClass && (class != syntax.StampClass || i > 1) { // a phrase's prefix is not counted either
+				if class := syntax.ClassOf(cell); class >= syntax.NumberClass && (class != syntax.StampClass || !syntax.IsStamp(cells[0])) { // a phrase's prefix is not counted either
 					theirs++
 				} else if class == syntax.TextClass && table.Plan.Roles[i] == rules.ValueRole {
 					theirs--

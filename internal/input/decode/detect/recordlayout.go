@@ -87,6 +87,10 @@ func (e recordFinder) scoreSyntax(s *syntax.Syntax) (score, possible int) {
 
 // recordLayout judges the roles of the keys in the sample.
 func (e recordFinder) recordLayout(s *syntax.Syntax, known layout.Habits) (*Finding, error) {
+	var doubt string
+	if s.Prose {
+		known.Dashed, doubt = e.dashesLabels()
+	}
 	sampled := e.sampleRecords(s, syntax.HabitsOf(known))
 	if len(sampled.records) == 0 { // read as one document, a line may prove broken
 		return nil, nil
@@ -95,7 +99,9 @@ func (e recordFinder) recordLayout(s *syntax.Syntax, known layout.Habits) (*Find
 	if sampled.cut {
 		pl.sight = min(pl.sight, Head)
 	}
-	e.applyProfile(pl.columns)
+	if e.applyProfile(pl.columns); doubt != "" {
+		pl.doubt("%s", doubt)
+	}
 	for _, c := range pl.columns {
 		c.examine()
 	}

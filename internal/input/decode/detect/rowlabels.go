@@ -16,28 +16,38 @@ import (
 // constant returns the word that fills the column, but for the odd message, or nil.
 func (c *column) constant() []byte {
 	for _, word := range [...][]byte{c.first(), c.cells[len(c.cells)/2]} {
-		others := 0
+		same, others := 0, 0
 		for _, cell := range c.cells {
-			if len(cell) > 0 && !bytes.Equal(cell, word) {
+			if bytes.Equal(cell, word) {
+				same++
+			} else if len(cell) > 0 {
 				others++
 			}
 		}
-		if len(word) > 0 && !c.numeric() && others*10 < c.filled() {
+		if len(word) > 0 && !c.numeric() && others*9 < same {
 			return word
 		}
 	}
 	return nil
 }
 
-func (c *column) label() string { return string(bytes.TrimRight(c.constant(), ":=,")) }
+func (c *column) label() string { return string(unwrapLabel(c.constant())) }
+
+func unwrapLabel(word []byte) []byte {
+	word = bytes.TrimRight(word, ":=,")
+	if n := len(word); n > 2 && (word[0] == '[' || word[0] == '<') && word[n-1] == word[0]+2 { // the closing bracket, in ASCII
+		return word[1 : n-1]
+	}
+	return word
+}
 
 // labelOf returns the nearest column to one side of another that is a constant word, or -1.
 // After a number, its unit will do if there is no other word.
 func labelOf(columns []*column, i, side int) int {
 	label := -1
 	for i += side; i >= 0 && i < len(columns) && columns[i].constant() != nil && string(columns[i].constant()) != "|"; i += side {
-		if word := columns[i].constant(); scan.IsLetter(word[0]) && len(word) <= 32 && syntax.LastWord(word) != nil {
-			if label = i; side < 0 || !number.IsUnit(word) {
+		if word := unwrapLabel(columns[i].constant()); len(word) > 0 && scan.IsLetter(word[0]) && len(word) <= 32 && syntax.LastWord(word) != nil {
+			if label = i; side < 0 || !number.IsUnit(columns[i].constant()) {
 				break
 			}
 		}

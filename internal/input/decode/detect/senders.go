@@ -46,7 +46,10 @@ func (p senderFinder) findSenders(out *rules.Plan, times []float64) {
 				continue
 			}
 			r := recurrenceOf(c, keys, times, len(p.arrivals))
-			r.jumps = !anyNumber && !tag && p.jumpsWith(c, keys, values, 2)
+			if !anyNumber && !tag {
+				near := p.nearness(c, keys, values)
+				r.jumps, r.carries = near > 2, near < 0.8
+			}
 			if tag && r.rows >= 64 && r.distinct*2 > r.rows && r.clashes == 0 && len(values) > 1 { // it has a count or a time in it
 				continue
 			}
@@ -103,6 +106,7 @@ type recurrence struct {
 	rewinds       int // switches at which time goes back
 	untimed, even bool
 	jumps         bool // the readings carry on from its value's last row, not from the row before
+	carries       bool // or plainly from the row before
 }
 
 // recurrenceOf follows a column, of which only the leading rows are sure to be consecutive.
@@ -197,7 +201,7 @@ func (p senderFinder) partsRows(c *column, r recurrence, named, lone, leading bo
 	case named:
 		// A sample of a long table may be all one time, with no name twice.
 		return recurs || r.clashes*2 > r.rows || lone && !c.numeric() && !c.title.Is(" id ") || p.sight == Glimpse && r.rows < 16
-	case r.distinct < 2 || !r.novel || r.rows*2 < p.rows:
+	case r.distinct < 2 || !r.novel || r.rows*2 < p.rows, r.even && r.carries: // as weekdays or a rota's initials do
 		return false
 	case r.clashes*5 >= r.rows && r.left*10 <= r.clashes:
 		return recurs || !c.numeric() && r.clashes*10 >= r.rows*9 && lone
@@ -221,10 +225,10 @@ func (p senderFinder) partsRows(c *column, r recurrence, named, lone, leading bo
 	return parts
 }
 
-// jumpsWith reports whether, when a column's value comes back, a quarter of the channels are so
-// many times nearer to where that value left them than to the row before.
-func (p senderFinder) jumpsWith(c *column, keys []string, channels []int, times float64) bool {
-	jumping, judged := 0, 0
+// nearness says how many times nearer the channels are, when a column's value comes back, to where
+// that value left them than to the row before. A quarter of them reach it. It is NaN if none tells.
+func (p senderFinder) nearness(c *column, keys []string, channels []int) float64 {
+	var ratios []float64
 	for _, i := range channels[:min(len(channels), 16)] {
 		values, last := p.columns[i].values, map[string]int{}
 		var own, other float64
@@ -238,10 +242,11 @@ func (p senderFinder) jumpsWith(c *column, keys []string, channels []int, times 
 			last[keys[row]], last[keys[row]+"\x01"+string(cell)] = row, row
 		}
 		if returns >= 4 && own > 0 {
-			if judged++; own*times < other {
-				jumping++
-			}
+			ratios = append(ratios, other/own)
 		}
 	}
-	return jumping > 0 && jumping*4 >= judged
+	if slices.Sort(ratios); ratios == nil {
+		return math.NaN()
+	}
+	return ratios[len(ratios)-(len(ratios)+3)/4]
 }

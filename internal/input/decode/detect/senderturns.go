@@ -22,7 +22,7 @@ func (p senderFinder) numbersSenders(i int, keys []string, channels []int, times
 	bursts := r.clashes*3 >= r.rows || CourseOf(times[:len(p.arrivals)]).even < 0.75
 	const summerTime = 3600
 	restarts := r.rewinds == r.switches && r.switches == r.distinct-1 && run.path-(run.high-run.low) > summerTime*float64(2*r.switches)
-	return r.distinct > 1 && r.distinct*4 <= p.rows && (restarts || !counts && bursts && r.cyclic*10 >= r.rows*7 && p.jumpsWith(c, keys, channels, 2))
+	return r.distinct > 1 && r.distinct*4 <= p.rows && (restarts || !counts && bursts && r.cyclic*10 >= r.rows*7 && p.nearness(c, keys, channels) > 2)
 }
 
 // takesTurns reports whether a few numbers come round row by row, each with
@@ -34,7 +34,7 @@ func (p senderFinder) takesTurns(i int, keys []string, channels []int, times []f
 		return false
 	}
 	distinct := c.distinct()
-	if distinct > 32 || distinct*4 > p.rows || !p.jumpsWith(c, keys, channels, 3) {
+	if distinct > 32 || distinct*4 > p.rows || !(p.nearness(c, keys, channels) > 3) {
 		return false
 	}
 	if r := recurrenceOf(c, keys, times, len(p.arrivals)); r.clashes*3 >= r.rows && r.left == 0 || r.cyclic*10 >= (r.rows-2*distinct)*8 && run.whole && !run.within(0, 1) {

@@ -183,7 +183,7 @@ func (p clockReader) addTimeOfDay(c *candidate) {
 			return
 		}
 		named = named || column.name == "" && i == date+1 && c.Parts[0].Kind == rules.PackedPart && (column.padded() || countsSixties(column))
-		if i == date || column.numeric() && (!named || column.title.Unit() > 0 || column.marks.Whole < column.numbers && !column.countsHundredths(59)) || !named && i != date+1 && i != date-1 {
+		if i == date || column.numeric() && (!named || column.title.Unit() > 0 || column.marks.Whole < column.numbers && !column.countsHundredths(0, 59)) || !named && i != date+1 && i != date-1 {
 			continue
 		}
 		times := 0
@@ -277,7 +277,7 @@ func (p clockReader) addCount(c *candidate, i int) *candidate {
 	if t.Unit() == 0 && !t.Has(vocab.TimeWords+vocab.PartWords) && (few || min(run.Rises, run.Falls)*4 < was.Moves()) {
 		proven = false
 	}
-	if twin && now.n == was.n || proven || named && now.oneWay() && (now.Moves() > was.Moves() || unit == 1e-9) {
+	if twin && now.n == was.n || proven || named && now.oneWay() && (now.Moves() > was.Moves() || unit == 1e-9 || unit < 1 && run.high == 0 && len(t) == 1 && t[0] != "us") {
 		return &finer
 	}
 	return nil
@@ -306,8 +306,8 @@ func (p clockReader) addSuffix(c *candidate) *candidate {
 }
 
 // countsHundredths reports whether the two decimals are minutes or months: they keep
-// within a limit, and would step unevenly as a fraction.
-func (c *column) countsHundredths(limit float64) bool {
+// within their range, and are no quarters.
+func (c *column) countsHundredths(low, high float64) bool {
 	if c.run.Moves() < ChangeLines || slices.ContainsFunc(c.cells, func(cell []byte) bool { _, n := rules.DecimalsOf(cell); return n != 2 }) {
 		return false
 	}
@@ -315,7 +315,8 @@ func (c *column) countsHundredths(limit float64) bool {
 	for _, v := range c.values {
 		seen[math.Round(100*(v-math.Floor(v)))] = true
 	}
-	return len(seen) > 1 && slices.Max(slices.Collect(maps.Keys(seen))) <= limit && (len(seen) > 2 || !seen[50])
+	parts := slices.Sorted(maps.Keys(seen))
+	return parts[0] >= low && parts[len(parts)-1] <= high && slices.ContainsFunc(parts, func(part float64) bool { return math.Mod(part, 25) != 0 })
 }
 
 // holdsHHMM reports whether whole numbers are times of day such as 930, which skip 60 to 99.

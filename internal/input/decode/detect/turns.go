@@ -89,7 +89,7 @@ func (c *turnCount) convinces(early bool) bool {
 	some := func(holds func(*turn) bool) bool { return slices.ContainsFunc(c.turns, holds) }
 	if len(c.turns) > 1 && !some(func(t *turn) bool { return t.tagged < t.rows }) { // each row names its table
 		return c.strays <= c.rows
-	} else if len(c.turns) < 2 || c.strays*2 > c.rows+1 || c.headersAreRows() {
+	} else if len(c.turns) < 2 || c.strays*2 > c.rows+1 || c.headersAreRows() || !some(func(t *turn) bool { return len(t.Header) > 2 || !t.Keyed }) { // names and values are one table
 		return false
 	}
 	unlike := some(func(t *turn) bool { return len(t.Header) != len(c.turns[0].Header) || t.Keyed != c.turns[0].Keyed })

@@ -84,6 +84,7 @@ type Habits struct {
 	Dated        bool     `toml:"dated" doc:"a stamp has a line to itself"`
 	Opener       string   `toml:"opener" doc:"this name begins a block of lines, whose time comes later"`
 	DecimalComma bool     `toml:"decimal_comma" doc:"21,5 is one number"`
+	Dashed       bool     `toml:"dashed" doc:"a dash and a space after a label are no minus"`
 	Bare         bool     `toml:"bare" doc:"a number and a space before the first label are a value"`
 	Patterns     []string `toml:"patterns" doc:"lines with braces in place of their values; {_} is passed over"`
 	Captures     []string `toml:"captures" doc:"each match of a named group is a value; the group called value is named by the one called name"`

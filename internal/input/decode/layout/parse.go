@@ -73,7 +73,7 @@ func (l *Layout) Validate() error {
 	for i, column := range l.Columns {
 		if err := l.validate(column); err != nil {
 			return fmt.Errorf("column %d (%q): %w", i+1, column.Name, err)
-		} else if column.Role == Channel && names[column.Name] {
+		} else if column.Role == Channel && names[column.Name] && l.Syntax == Table { // labels may share one
 			return fmt.Errorf("two channels are called %q", column.Name)
 		}
 		names[column.Name] = names[column.Name] || column.Role == Channel

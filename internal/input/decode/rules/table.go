@@ -93,13 +93,16 @@ func (t *Table) IsHeading(text []byte) bool {
 func (t *Table) OtherNames(l scan.Line, cells [][]byte) (n, known int) {
 	n = syntax.FilledWidth(cells)
 	named := !slices.ContainsFunc(cells, func(cell []byte) bool { return len(cell) > 0 && syntax.ClassOf(cell) != syntax.TextClass })
-	if n < 2 || !named || t.IsHeader(cells) || t.IsHeading(l.Text) || scan.IsComment(l.Text) {
+	if n < 2 || !named || t.IsHeader(cells) || t.IsHeading(l.Text) {
 		return 0, 0
 	}
 	for _, cell := range cells[:min(n, 64)] {
 		if len(cell) > 0 && slices.Contains(t.Header, string(cell)) {
 			known++
 		}
+	}
+	if scan.IsComment(l.Text) && (known < 2 || n < t.Width) { // a remark may well mention a channel
+		return 0, 0
 	}
 	return n, known
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/lagtop/lagtop/internal/input/decode/number"
 	"github.com/lagtop/lagtop/internal/input/decode/scan"
@@ -105,6 +106,6 @@ func LastWord(text []byte) []byte {
 func Words(text []byte) [][]byte {
 	words := bytes.FieldsFunc(text, func(r rune) bool { return r < 0x80 && !scan.IsLetter(byte(r)) && !scan.IsDigit(byte(r)) && r != '_' })
 	return slices.DeleteFunc(words, func(word []byte) bool {
-		return scan.IsDigit(word[0]) || vocab.Among(string(word), " is are was of at to and the now ")
+		return scan.IsDigit(word[0]) || !bytes.ContainsFunc(word, unicode.IsLetter) || vocab.Among(string(word), " is are was of at to and the now ")
 	})
 }

@@ -32,6 +32,9 @@ func CutPrefixes(text []byte) (Lead, []byte) {
 		if !ok {
 			rest, ok = p.cutLevel(text)
 		}
+		if !ok && n == 0 {
+			rest, ok = p.cutUptime(text)
+		}
 		if !ok {
 			break
 		}
@@ -79,9 +82,9 @@ func beginsMessage(text []byte) bool {
 }
 
 // CutFirstCell removes a time that is the first cell of a line whose others are
-// labelled: "10:15:30,a=1", "1500 ms: a=1" or "+0.499 a=1".
+// labelled: "10:15:30,a=1", "1500 ms: a=1", "1.5s a=1" or "+0.499 a=1".
 func (p *Lead) CutFirstCell(text []byte) []byte {
-	if word, rest := scan.CutWord(text); scan.HasPrefix(word, "+") && IsFraction(bytes.TrimSuffix(word, []byte("s"))) && len(rest) > 0 && scan.IsLetter(rest[0]) && !BeginsPart(rest) && IndexJoint(rest) > 0 {
+	if word, rest := scan.CutWord(text); (scan.HasPrefix(word, "+") || bytes.HasSuffix(word, []byte("s"))) && IsFraction(bytes.TrimSuffix(word, []byte("s"))) && len(rest) > 0 && scan.IsLetter(rest[0]) && !BeginsPart(rest) && IndexJoint(rest) > 0 {
 		p.Stamp, p.Title = word, "time (s)"
 		return rest
 	} else if len(text) == 0 || !scan.IsDigit(text[0]) {
@@ -118,6 +121,21 @@ func (p *Lead) cutProcess(text []byte) []byte {
 		return after
 	}
 	return text
+}
+
+// cutUptime removes a daemon's "name[5210.312]:".
+func (p *Lead) cutUptime(text []byte) ([]byte, bool) {
+	word, rest := scan.CutWord(scan.Clip(text, 64))
+	word, closed := bytes.CutSuffix(word, []byte("]:"))
+	if !closed || rest == nil {
+		return nil, false
+	}
+	name, uptime, _ := bytes.Cut(word, []byte("["))
+	if len(name) == 0 || !IsFraction(uptime) || IndexJoint(name) >= 0 || len(rest) == 0 || !scan.IsLetter(rest[0]) {
+		return nil, false
+	}
+	p.Stamp, p.Title, p.Tag = uptime, "time (s)", name
+	return text[len(word)+2:], true
 }
 
 func (p *Lead) cutBracket(text []byte) ([]byte, bool) {

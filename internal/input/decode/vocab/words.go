@@ -67,7 +67,7 @@ const (
 	// StepWords and RateWords name the time between rows, and its inverse.
 	StepWords = " deltax deltat dt increment xincrement xinc tinc hresolution sampleinterval samplinginterval sampleperiod samplingperiod timestep interval timeinterval " +
 		"timeincrement sampletime samplingtime scaninterval loginterval logginginterval "
-	RateWords = " samplerate samplingrate samplingfrequency samplefrequency scanrate updaterate datarate outputrate lograte loggingrate fs "
+	RateWords = " samplerate samprate sampfreq samplingrate samplingfrequency samplefrequency scanrate updaterate datarate outputrate lograte loggingrate fs "
 	// SenderWords name a column that says whose values a row holds.
 	SenderWords = " id device dev devid deviceid devicename sensor sensorid sensorname entity entityid station stationid node nodeid " +
 		"model channel chan ch topic host hostname mac rom addr address serial serialnumber sn eui deveui friendlyname " +
