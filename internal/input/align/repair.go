@@ -16,7 +16,8 @@ const (
 	absurdPaces = 1e4
 	// borrowedRows is how many rows running can share the last stamp seen.
 	borrowedRows = 1024
-	notedRows    = 128 // and from how many that is told
+	// Where habitRows running have each had a stamp, only lapseRows can.
+	habitRows, lapseRows = 64, 8
 
 	hour = 3600
 	day  = 24 * hour
@@ -40,7 +41,8 @@ type repair struct {
 	Doubting bool
 	// Repeating says that rows before Last are the second pass of an hour.
 	Repeating bool
-	Borrowed  int // rows since the last with a stamp
+	Borrowed  int   // rows since the last with a stamp
+	Stamped   int64 // rows running that had one, before those
 	// Reordered counts the rows whose stamp went against the run of their kind's.
 	Reordered int64
 }
@@ -122,6 +124,9 @@ func (p *repairer) accept(r *row, t float64) {
 		p.Reordered++
 	}
 	kind.Time, kind.Seen = t, true
+	if p.Stamped++; p.Borrowed > 0 {
+		p.Stamped = 1
+	}
 	r.Time, p.Borrowed, p.Doubting = t, 0, false
 	if t < p.Last {
 		p.insert(r)
@@ -150,12 +155,9 @@ func (p *repairer) borrow(r *row) {
 		return
 	}
 	kind := p.Kinds.from(&p.KindsFrom, p.queue.kind(r))
-	if p.Borrowed >= borrowedRows && kind.Time == p.Last {
+	if (p.Borrowed >= borrowedRows || p.Borrowed >= lapseRows && p.Stamped >= habitRows) && kind.Time == p.Last {
 		p.Last, p.Arrival = p.Last+p.Pace, r.Arrival
 		p.warnings.add("its time stamps stopped, so later rows are taken to keep the same rate; see --time")
-	}
-	if p.Borrowed == notedRows && kind.Time == p.Last {
-		p.warnings.add("many rows running have no time stamp, and are crowded in after the last one; see --time")
 	}
 	p.Borrowed = min(p.Borrowed+1, borrowedRows)
 	r.Time, kind.Time = p.Last, p.Last

@@ -22,7 +22,7 @@ const (
 	maxCaptions = 64  // keys
 )
 
-var scaling = regexp.MustCompile(`unit|scale|gain|range|rate|interval|period`)
+var scaling = regexp.MustCompile(`(units?|scale|gain|range)$|^(sampl\w*|log\w*|data)?(rate|interval|period)`)
 
 // captions follows the lines such as "# Station: Upper" that head a table's blocks.
 type captions struct {

@@ -19,9 +19,10 @@ func TestClocksThatAreEasyToMisread(t *testing.T) {
 		"hours, a point and minutes":           {"date;time;a;b\n", "«02.01.2006;15.04»;«a»;«b»", 5 * time.Minute, nil},
 		"always at half past":                  {"date;ora;a;b\n", "«02/01/2006;15».30;«a»;«b»", 6 * time.Hour, nil},
 		"milliseconds that are all 0":          {"date,time,ms,a,b\n", "«2006-01-02,15:04:05»,0,«a»,«b»", time.Minute, nil},
+		"an uptime beside the time":            {"Up-Time;UTC;Date;a;b\n", "00:00:00;«15:04:05;02.01.2006»;«a»;«b»", time.Second, nil},
 		"two minutes run together":             {"time,a,b\n", "«150405.0»,«a»,«b»", 300 * time.Millisecond, nil},
 		"hours with an h":                      {"date;heure;a;b\n", "«02/01/2006;15h04»;«a»;«b»", 30 * time.Minute, nil},
-		"and an m and an s":                    {"heure;a;b\n", "«15h04m05s»;«a»;«b»", 15 * time.Second, nil},
+		"and an m and an s":                    {"date;heure;a;b\n", "«02/01/2006;15h04m05s»;«a»;«b»", 15 * time.Second, nil},
 		"German":                               {"Datum;Zeit;a;b\n", "Fr, «02.01.2006;15:04» Uhr;«a»;«b»", time.Minute, nil},
 		"Hungarian":                            {"idő;a;b\n", "«2006. 01. 02. 15:04:05»;«a»;«b»", time.Minute, nil},
 		"an hour alone":                        {"period,a,b\n", "«2006-01-02T15»,«a»,«b»", time.Hour, nil},
@@ -77,4 +78,13 @@ func TestAHeaderInACommentMayChange(t *testing.T) {
 func TestAWordAmongNamesAndValuesIsNoHeader(t *testing.T) {
 	r := decodeFile(t, everySecond("V\t«a»\nSER#\tHQ21AB\nI\t«b»"), Options{})
 	checkSignals(t, r, "V", "I", readingRows, 0)
+}
+
+func TestAPackedDateThatStandsStillTakesItsTime(t *testing.T) {
+	reading{render("«20060102 150405» «a» «b»", readingRows, 5*time.Second), "col3|col4", ""}.check(t, 5)
+}
+
+func TestAStatusAfterHhmmIsNoSeconds(t *testing.T) {
+	r := decodeFile(t, "YR MO DA HHMM S a b\n"+strings.Replace(render("«2006 01 02 1504» 0 «a» «b»", readingRows, time.Minute), " 0 ", " 9 ", 9), Options{})
+	checkSignals(t, r, "a", "b", readingRows, 60)
 }

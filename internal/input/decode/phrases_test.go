@@ -33,7 +33,7 @@ func TestValuesAndStampsAmongWords(t *testing.T) {
 	const guessed = "guessed from the words"
 	for name, c := range map[string]reading{
 		"a number with no label":    {everySecond("«15:04:05» got 'a=«a»' with RSSI «b»"), "a|RSSI", guessed},
-		"a stamp in mid-line":       {everySecond(`10.0.0.7 - [«02/Jan/2006:15:04:05 -0700»] "GET /" a=«a» b=«b»`), "a|b", ""},
+		"a stamp in mid-line":       {everySecond(`10.0.0.7 - [«02/Jan/2006:15:04:05 -0700»] "GET /" "curl" a=«a» b=«b»`), "a|b", ""},
 		"a date and a time apart":   {everySecond("«01/02/2006»***«15:04:05»***b'a: «a» b: «b»'"), "a|b", ""},
 		"a stamp in a rule":         {everySecond("--- «2006-01-02 15:04:05» ---\na: «a»\nb: «b»"), "a|b", ""},
 		"an uptime with its unit":   {everySecond("«s»s\ta: «a»\tb: «b»"), "a|b", ""},
@@ -41,7 +41,7 @@ func TestValuesAndStampsAmongWords(t *testing.T) {
 		"sentences below a stamp":   {everySecond("«2006-01-02 15:04:05»\nthe level is «a»\nthe flow is «b»"), "level|flow", guessed},
 		"one verb for two subjects": {everySecond("«15:04:05» Die Wärme innen beträgt «a» Grad Celsius\n«15:04:05» Die Feuchte beträgt «b» Prozent"), "Wärme/beträgt|Feuchte/beträgt", guessed},
 		"digits within words":       {everySecond("«15:04:05» esp32x[«a»] GR3D[«b»]"), "esp32x|GR3D", guessed},
-		"names after units":         {everySecond("«15:04:05» «a» cm depth, «b» lux light"), "depth|light", guessed},
+		"words after their numbers": {everySecond("«15:04:05» load: «a» us, now, «b» wa"), "load|wa", guessed},
 		"labels between bars":       {everySecond("«unix» lock | a «a» | b «b» | ok"), "a|b", ""},
 		"arrows below a banner":     {"--- now on port one to two\n" + everySecond("«15:04:05» A0 -> «a» A1 -> «b»"), "A0|A1", ""},
 		"an uptime before a label":  {everySecond("«s».5s a: «a», b: «b»"), "a|b", ""},
@@ -51,7 +51,7 @@ func TestValuesAndStampsAmongWords(t *testing.T) {
 		"dashes between the cells":  {everySecond("«15:04:05.000» -> a - «a» | b - «b»"), "a|b", ""},
 		"arrows beyond ASCII":       {everySecond("«15:04:05» a → «a» b → «b»"), "a|b", ""},
 		"commas after the labels":   {everySecond("«15:04:05» in,«a» out,«b»"), "in|out", guessed},
-		"a dash after each colon":   {strings.ReplaceAll(everySecond("«15:04:05» a:- «a» b:- «b»"), "b:- ", "b:"), "a|b", ""},
+		"a dash after each colon":   {everySecond("«15:04:05» a:- «a» b:- «b»"), "a|b", ""},
 		"a dash apart":              {everySecond("«15:04:05» a: - «a» b: «b»"), "a|b", "unset dashed"},
 		"a stamp in a bare rule":    {everySecond("-----«2006-01-02 15:04:05»-----\na: «a»\nb: «b»"), "a|b", ""},
 		"a padded sign":             {strings.ReplaceAll(everySecond("«15:04:05» a: «a» kg b: «b» kg"), "-", "-  "), "a|b", ""},
@@ -68,7 +68,7 @@ func TestAStampWithinItsBlockTimesAllOfIt(t *testing.T) {
 	for name, c := range map[string]reading{
 		"blank lines part them":  {everySecond(block + "\n"), "a|b", ""},
 		"a message stands above": {"boot\nready\n" + everySecond(block), "a|b", told},
-		"the time is last":       {everySecond("a: «a»\nb: «b»\nTime: «15:04:05»"), "a|b", ""},
+		"the time is last":       {everySecond("a: «a»\nb: «b»\nTime: «15:04:05»\n"), "a|b", ""},
 		"a rule follows it":      {everySecond("Time: «15:04:05»\n---\na: «a»\nb: «b»"), "a|b", ""},
 		"a value to a line of XML": {"<?xml?>\n<log>\n" + everySecond("<row>\n<a>«a»</a>\n<time>«iso»</time>\n<b><Value>«b»</Value></b>\n</row>"),
 			"a|b", told},
@@ -95,5 +95,20 @@ func TestThreeReadingsAreNoTime(t *testing.T) {
 	}
 	if r := decodeFile(t, input.String(), Options{}); r.names() != "v|col2|col3" {
 		t.Error(r.summary())
+	}
+}
+
+func TestWhatOnlyLooksLikeAClockOrASenderIsNone(t *testing.T) {
+	for name, c := range map[string]reading{
+		"a countdown":          {everySecond("«2006-01-02 15:04:05» a=«a» b=«b» left 9:«04:05»"), "a|b", ""},
+		"a duration in a word": {everySecond("«2006-01-02 15:04:05» a=«a» b=«b» up=«15h04m05s»"), "a|b", ""},
+		"a leaf that is wet":   {"time,leaf,a,b\n" + strings.Replace(everySecond("«2006-01-02 15:04:05»,DRY,«a»,«b»"), "DRY", "WET", 280), "a|b", ""},
+		"quotes in labels":     {everySecond(`«15:04:05» Probe "in" temp: «a», Probe "out" temp: «b»`), `Probe "in" temp|Probe "out" temp`, ""},
+		"a label like a unit":  {everySecond("«15:04:05» Voltage:«a» pH value: «b»"), "Voltage|pH value", ""},
+		"one label for all":    {everySecond(`{"ts":«unix»,"c":[{"label":"core","v":«a»},{"label":"core","v":«b»}]}`), "c.0.v|c.1.v", ""},
+		"a remark on channels": {"time a b\n" + strings.Replace(everySecond("«15:04:05» «a» «b»"), "10:19:50", "# a b ok\n10:19:50", 1), "a|b", ""},
+		"a blank line within":  {everySecond("Time: «15:04:05»\na: «a»\n\nb: «b»"), "a|b", "set opener"},
+	} {
+		t.Run(name, func(t *testing.T) { c.check(t, 1) })
 	}
 }

@@ -125,6 +125,11 @@ func TestWhatALayoutLeavesUnexplainedIsTold(t *testing.T) {
 		"dates in comments":                {"# 2025-03-14\ntime,a\n" + rows("«15:04:05»,{x}") + "# 2025-03-17\n11:00:00,1\n", "a comment changes"},
 		"GPS seconds":                      {"gps_time,a\n" + rows("«unix»,{x}"), "1980"},
 		"a second monitor's clock":         {"when,a,,stamped,b\n" + rows("«2006-01-02 15:04:05»,{x},,«2006-01-02 15:04:05».5,{y}"), "several columns"},
+		"a letter for a clock":             {"a,D\n" + rows("{x},«n».5"), "one letter"},
+		"Unix seconds called ms":           {"Timestamp [ms],a\n" + rows("«unix»,{x}"), "look like Unix seconds"},
+		"another time of day":              {"time,a,read\n" + rows("«iso»,{x},09:07:«05»"), `"read" has`},
+		"a local time too":                 {"time,a,local\n" + rows("«iso»,{x},12:«04:05»"), ""},
+		"only constants are read":          {rows("PUT a interval=10 «unix».0:{x}"), "are not read"},
 		"shifted names":                    {"kind,tag,time,a\n" + rows("gps,«iso»,{x},{y}"), "shifted"},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -158,7 +158,7 @@ func (d *Decoder) Stats() Stats {
 		g.warn(g.Seams.Doubt(d.state.Lines.Count)...)
 	}
 	if r := d.state.reader; r != nil && !r.Given && r.Notes == nil {
-		g.warn(d.state.Captions.doubts(r.Plan.Clock.Kind == sample.Calendar)...)
+		g.warn(d.state.Captions.doubts(r.Plan.Clock.Parts != nil && r.Plan.Clock.Kind != sample.TimeOfDay)...)
 	}
 	if page := d.state.Encoding.Charset; (page == "" || page == "windows-1252") && d.options.Encoding == "" {
 		g.warn(scan.DoubtEncoding(d.state.names())...)

@@ -1,7 +1,6 @@
 package audit
 
 import (
-	"bytes"
 	"fmt"
 	"math"
 	"regexp"
@@ -10,7 +9,6 @@ import (
 
 	"github.com/lagtop/lagtop/internal/input/decode/layout"
 	"github.com/lagtop/lagtop/internal/input/decode/scan"
-	"github.com/lagtop/lagtop/internal/input/decode/stamp"
 	"github.com/lagtop/lagtop/internal/input/decode/vocab"
 )
 
@@ -105,31 +103,4 @@ func (a clockChecks) numbersAside() string {
 		}
 	}
 	return ""
-}
-
-var spokenZone = regexp.MustCompile(`(?i)\btime ?zone\b|\b(utc|gmt) ?[-+]\d|\([-+]\d\d:\d\d\)|\b(Europe|America|Asia|Africa|Australia|Pacific)/\pL+|^(?-i:[ECMP][SD]T)$`)
-
-// unusedZone tells of a zone in the heading of dates that have none.
-func (a clockChecks) unusedZone() string {
-	if a.Layout.Clock.Kind != layout.Calendar || a.Layout.Clock.Zoned || a.Layout.Clock.Zone != "" || a.Timed {
-		return ""
-	}
-	var said []byte
-	for _, c := range a.Layout.Columns {
-		cell := a.firstCell(c.Name)
-		if s, _ := stamp.Parse(cell); c.Role == layout.Time && (s.HasZone || c.Holds == "zone" || c.Holds == layout.Count && a.Layout.Count(layout.Time) == 1) {
-			return ""
-		} else if c.Role == layout.Time && said == nil {
-			said = spokenZone.Find([]byte(c.Name))
-		}
-	}
-	for _, l := range a.Heading {
-		if text := bytes.TrimRight(scan.Clip(l.Text, 4096), " ,;\t\""); said == nil && !bytes.HasSuffix(text, []byte("UTC")) {
-			said = spokenZone.Find(text)
-		}
-	}
-	if said == nil {
-		return ""
-	}
-	return fmt.Sprintf("the heading speaks of a zone (%s), and the times are read as written; to match them with another source's, give --zone", quote(said))
 }

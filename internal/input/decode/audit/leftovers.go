@@ -167,14 +167,15 @@ func (a textChecks) commentedRows() string {
 	return fmt.Sprintf("most lines, such as %s, are taken for comments and skipped; if they are rows, take the sign off them, or give captures with --layout", quote(comments[len(comments)/2].Text))
 }
 
-// unreadNumbers tells of digits that go up and down, and became nothing.
+// unreadNumbers tells of digits that became nothing, and go up and down or are all that changes.
 func (a textChecks) unreadNumbers() string {
 	isCode := func(text string) bool { // a hash, a checksum or another time
 		_, timely := stamp.Parse([]byte(text))
 		return timely && !a.clockless || text[0] == '*' || len(text) >= 16 && !strings.ContainsAny(text, ". ")
 	}
+	still := len(a.channels) > 0 && !slices.ContainsFunc(a.channels, func(c *series) bool { return slices.Min(c.values) < slices.Max(c.values) })
 	for _, l := range a.leftovers {
-		if t := vocab.TitleOf(l.name); l.changes() && !l.ordered() && !l.listed() && share(l.present, isCode) < 0.5 && !t.NamesIdentifier() && !t.Has(vocab.CommentWords+"crc chk checksum hash ") {
+		if t := vocab.TitleOf(l.name); l.changes() && (!l.ordered() || still) && !l.listed() && share(l.present, isCode) < 0.5 && !t.NamesIdentifier() && !t.Has(vocab.CommentWords+"crc chk checksum hash ") {
 			return fmt.Sprintf("the changing numbers in %v are not read; to read them, give captures with --layout", l)
 		}
 	}

@@ -143,12 +143,12 @@ func (a nameChecks) numberedNames() string {
 		}
 	}
 	if n := len(a.Channels); words == nil && n > 1 && !a.Named && !a.Profiled && a.Layout.Header != nil && share(a.Channels, portName.MatchString) == 1 {
-		for _, l := range a.Heading { // a list that names them in order
+		for _, l := range a.Heading { // a list that names them in order, with their units
 			if text := scan.Trim(bytes.TrimLeft(l.Text, "#/%")); l.Number != a.Header && plainName.Match(text) && !bytes.ContainsAny(text, ",;\t.") && !number.IsUnit(text) {
 				words = append(words, string(text))
 			}
 		}
-		if len(words) < n {
+		if len(words) < n || !slices.ContainsFunc(a.Heading, func(l scan.Line) bool { return number.IsUnit(scan.Trim(l.Text)) }) {
 			return ""
 		}
 	}

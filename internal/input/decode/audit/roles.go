@@ -25,7 +25,7 @@ func (a seriesChecks) guessedRoles() string {
 		case a.Profiled || c.Prefix != "" || len(first) == 0 || slices.ContainsFunc(a.Layout.Doubts, func(doubt string) bool { return strings.HasPrefix(doubt, quote(c.Name)) }):
 		case c.Role == layout.Key && a.Layout.Usual == "" && inList.MatchString(c.Name):
 			return fmt.Sprintf("%s changes, so the list's order may too, and its channels are known by their places; give captures with --layout", quote(c.Name))
-		case c.Role == layout.Key && a.Layout.Usual == "" && scan.IsDigit(first[0]) && !t.Has(vocab.SenderWords+vocab.NameWords+vocab.OwnerWords+"index gpu pid code ") && !t.Is(vocab.SenderWords) && !strings.HasSuffix(c.Name, "id"):
+		case c.Role == layout.Key && a.Layout.Usual == "" && (scan.IsDigit(first[0]) || bytes.ContainsAny([]byte(c.Name), "/")) && !t.Has(vocab.SenderWords+vocab.NameWords+vocab.OwnerWords+"index gpu pid code ") && !t.Is(vocab.SenderWords) && !strings.HasSuffix(strings.ToLower(c.Name), "id"):
 			return fmt.Sprintf("%s is taken to name the senders, which gives the channels %s; if it does not, change its role with --layout", quote(c.Name), a.firstNames())
 		case c.Role == layout.Time && c.Holds == layout.Count && a.Layout.Count(layout.Time) > 1 && !a.inDate(i) && !t.Has(vocab.TimeWords+vocab.TimeQualifiers+vocab.PartWords) && t.Unit() == 0:
 			return fmt.Sprintf("%s is taken for a part of the time, in %s; if it is a reading, change its role with --layout", quote(c.Name), c.Unit)

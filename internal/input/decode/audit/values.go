@@ -107,10 +107,10 @@ func (a valueChecks) variedLabels() string {
 	if a.Layout.Syntax != "labelled" || len(a.Channels) > 64 {
 		return ""
 	}
-	records := make([][]int, len(a.Channels))
+	records, values := make([][]int, len(a.Channels)), make([][]float64, len(a.Channels))
 	for i, r := range a.Records {
-		for _, channel := range r.Channels {
-			records[channel] = append(records[channel], i)
+		for j, channel := range r.Channels {
+			records[channel], values[channel] = append(records[channel], i), append(values[channel], r.Values[j])
 		}
 	}
 	for i, plain := range a.Channels {
@@ -118,10 +118,15 @@ func (a valueChecks) variedLabels() string {
 			words, more := vocab.TitleOf(plain), vocab.TitleOf(longer)
 			within := len(words) > 0 && len(more) > len(words) && (slices.Equal(more[:len(words)], words) || slices.Equal(more[len(more)-len(words):], words))
 			together := slices.ContainsFunc(records[j], func(record int) bool { _, both := slices.BinarySearch(records[i], record); return both })
-			if n, m := len(records[i]), len(records[j]); within && !together && min(n, m) >= 3 && min(n, m)*10 < max(n, m)*9 {
+			if n, m := len(records[i]), len(records[j]); within && !together && adjoin(values[i], values[j]) && min(n, m) >= 3 && min(n, m)*10 < max(n, m)*9 {
 				return fmt.Sprintf("%s may only be %s with another word now and then; if so, give both one name with --layout", quote(longer), quote(plain))
 			}
 		}
 	}
 	return ""
+}
+
+// adjoin reports whether some values could be of the same series as others.
+func adjoin(values, others []float64) bool {
+	return len(values) > 0 && math.Abs(median(others)-median(values)) <= slices.Max(values)-slices.Min(values)
 }

@@ -74,6 +74,7 @@ func (p clockReader) calendarIn(order [2]int) *candidate {
 			}
 			nameless := column.name == "" && p.table && inPlace && (s != hhmm || found[dayOfYear]) && (s == year || found[year])
 			named := column.title.Is(slot.names) || column.title.Bare().Is(slot.names) || s == year && column.title.EndsIn(" yyyy ")
+			named = named && (s <= minute || !found[hhmm] || len(column.name) > 1) // after hhmm, S is a status
 			if !column.numeric() || !nameless && !named && (!inPlace || !found[year] || s != dayOfYear || column.run.high <= 31 || !column.run.rising()) || slices.ContainsFunc(c.Parts, func(q rules.Part) bool { return q.Column == i }) {
 				continue
 			}

@@ -153,12 +153,19 @@ func (e *Evidence) weigh() (*Finding, error) {
 		return nil, nil
 	}
 	if best.Prose {
-		known.Patterns = e.records().findUnlabelled(best)
+		known.Patterns = e.records().findUnlabelled(best, false)
 		known.Shared, known.DecimalComma = e.records().sharedLabels(best), e.records().labelsDecimalCommas()
 		sections := e.records().findSections(best)
 		known.Headings, known.Labels, known.Dated, known.Bare = sections.Headings, sections.Labels, e.records().datesBlocks(), e.records().leadsBare()
 	}
-	return e.records().recordLayout(best, known)
+	found, err := e.records().recordLayout(best, known)
+	if found != nil && best.Prose && found.Plan.Clock.Parts == nil {
+		if stamped := e.records().findUnlabelled(best, true); !slices.Equal(stamped, known.Patterns) {
+			known.Patterns = stamped
+			return e.records().recordLayout(best, known)
+		}
+	}
+	return found, err
 }
 
 // isProse reports whether a table with no header is only some of several phrases.

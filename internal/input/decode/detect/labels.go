@@ -85,20 +85,22 @@ func (e recordFinder) sharedLabels(s *syntax.Syntax) (shared []string) {
 	return shared
 }
 
-var dashedValue = regexp.MustCompile(`(\S+) *[:=]( *)(- )? *[-+]?\d`)
+var dashedValue = regexp.MustCompile(`(\pL\w*) *[:=]( *)(- )?[-+ ]*\d`)
 
 // dashesLabels reports whether the dash in "Temp:- 21.4" is no minus: a label that has it always does.
-// One that stands apart from its colon may still be.
+// One that stands apart from its colon, or that other labels lack, may still be.
 func (e recordFinder) dashesLabels() (dashed bool, doubt string) {
 	if !slices.ContainsFunc(e.Lines, func(l scan.Line) bool { return bytes.Contains(l.Text, []byte("- ")) }) {
 		return false, ""
 	}
 	var with, without tally
+	apart := false
 	for _, l := range slices.Concat(e.Lines, e.Later) {
 		for _, m := range dashedValue.FindAllSubmatch(scan.Clip(l.Text, scan.MaxName), -1) {
 			if m[3] == nil {
 				without.add(m[1])
-			} else if with.add(m[1]); len(m[2]) > 0 && doubt == "" {
+			} else if with.add(m[1]); doubt == "" {
+				apart = len(m[2]) > 0
 				doubt = fmt.Sprintf("the dash in %q is read as no minus; if it is one, unset dashed with --layout", m[0])
 			}
 		}
@@ -106,6 +108,8 @@ func (e recordFinder) dashesLabels() (dashed bool, doubt string) {
 	labels := with.seen(ProseSightings)
 	if len(labels) == 0 || slices.ContainsFunc(labels, func(label string) bool { return without.counts[label] > 0 }) {
 		return false, ""
+	} else if !apart && len(without.seen(ProseSightings)) == 0 {
+		return true, ""
 	}
 	return true, doubt
 }

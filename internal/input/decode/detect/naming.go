@@ -29,7 +29,7 @@ func qualify(names, groups []string) {
 			filled++
 		}
 	}
-	if len(groups) != len(names) || !repeats || filled == 1 && groups[0] != "" || slices.ContainsFunc(rules.ToCells(groups), syntax.IsStamp) {
+	if len(groups) != len(names) || !repeats || filled == 1 && groups[0] != "" || slices.ContainsFunc(rules.ToCells(groups), syntax.IsStamp) || groups[0] != "" && filled == 2 && syntax.IsNumber([]byte(groups[1])) { // a title, or a setting
 		return
 	}
 	twoLines := groups[0] == "" && filled*4 > len(names)*3
@@ -105,7 +105,7 @@ func (t *draft) renameByHeading(plan *rules.Plan, above []scan.Line) {
 
 // nameColumns gives every column a name of its own.
 func (t *draft) nameColumns(plan *rules.Plan, p *planner, given []string) {
-	side := labelSide(p.columns[:t.Width], plan)
+	side := labelSide(p.columns[:t.Width], plan.Roles)
 	for i, c := range p.columns[:t.Width] {
 		switch {
 		case plan.Roles[i] == rules.ValueRole && len(given) > 0:

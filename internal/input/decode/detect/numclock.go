@@ -171,7 +171,7 @@ func (p clockReader) chooseUnit(c *candidate, column *column, run course, unit f
 		first.Unit = unit
 	case p.packed(column):
 		c.Kind, first.Kind = sample.Calendar, rules.PackedPart
-	case countsSixties(column), run.within(0, 24) && run.high-run.low > 2 && column.countsHundredths(0, 59):
+	case countsSixties(column):
 		c.Kind, first.Kind = sample.TimeOfDay, rules.TimePart
 	case stamp.EpochUnit(run.middle) > 0:
 		first.Unit = stamp.EpochUnit(run.middle)

@@ -2,7 +2,6 @@ package detect
 
 import (
 	"cmp"
-	"math"
 	"slices"
 )
 
@@ -36,16 +35,10 @@ func (p *planner) findOpener(records []record, clock *column) string {
 	first := records[max(0, timed[0]-len(round)+1)]
 	byGap := place(func(r record) bool { return r.parted })
 	byStart := place(func(r record) bool { return r.label() == first.label() })
-	at, sure := byGap, byGap == byStart || byGap == 0 || byGap > 0 && !math.IsNaN(p.arrivals[0])
-	switch {
-	case sure:
-	case byGap <= 1 && byStart <= 1: // the time is first or last, which changes no lag
-		at, sure = byStart, true
-	case byGap < 0 && (first.line > 2 || p.sight == Whole && records[len(records)-1].label() == round[byStart-1].label()):
-		// Text above the first block, or a whole one at the end, suggests that nothing was missed.
+	// With the time first or last, no lag depends on it.
+	at, sure := 0, byGap == byStart || byGap == 0 || byGap <= 1 && byStart <= 1
+	if byGap == byStart || byGap < 0 && first.line > 2 && !sure { // text above the first block suggests that nothing was missed
 		at = byStart
-	case byStart == 0:
-		at = 0
 	}
 	opener := ""
 	if is := func(r record) bool { return r.label() == round[at].label() }; at > 0 && place(is) == at && slices.ContainsFunc(records[timed[0]:timed[1]], is) {

@@ -32,35 +32,20 @@ func (p *phrase) joinNames() {
 	}
 }
 
-// beside returns the words that are nearest to a slot, up to a comma or the like and without units.
-func (p *phrase) beside(i int) (before, after []byte) {
-	const separators = ",;|"
-	left, right := p.before(i), p.before(i+1)
-	if i > 0 {
-		left = left[syntax.UnitLength(left):]
-	}
-	if end := bytes.IndexAny(right, separators); end >= 0 {
-		right = right[:end]
-	}
-	if words := syntax.Words(right[syntax.UnitLength(right):]); len(words) > 0 {
-		after = words[0]
-	}
-	return syntax.LastWord(left[bytes.LastIndexAny(left, separators)+1:]), after
-}
-
-// nameSlots names each value by the word before it. Where the words follow their numbers, it takes the next.
+// nameSlots names each value by the word before it. One that has none since the last comma, as in "9.8 sy, 0.0 ni", takes the next.
 func (p *phrase) nameSlots() {
-	_, last := p.beside(len(p.slots) - 1)
-	follow := syntax.LastWord(p.before(0)) == nil && last != nil && !p.slots[0].timely
-	taken := false // the word after the last number named it
+	const separators = ",;|"
 	for i := range p.slots {
-		s := &p.slots[i]
-		name, after := p.beside(i)
-		left := p.before(i)
-		if taken = after != nil && (follow || name == nil && (taken || syntax.LastWord(left[syntax.UnitLength(left):]) == nil && i > 0)); taken {
-			name = after
-		} else if name == nil {
-			name = syntax.NameBefore(p.before(i), i)
+		s, left, right := &p.slots[i], p.before(i), p.before(i+1)
+		name := syntax.NameBefore(left, i)
+		if end := bytes.IndexAny(right, separators); end >= 0 {
+			right = right[:end]
+		} else if i+1 < len(p.slots) { // the word is the next number's
+			right = nil
+		}
+		after := syntax.Words(right[syntax.UnitLength(right):])
+		if at := bytes.LastIndexAny(left, separators); len(after) > 0 && syntax.LastWord(left[at+1:]) == nil && (i == 0 && at < 0 || bytes.HasSuffix(left, []byte(" "))) {
+			name = after[0]
 		}
 		if s.name = string(name); s.timely {
 			s.name = "date"
@@ -115,7 +100,7 @@ func takeTurns(group []*phrase) bool {
 	return switches*10 >= len(rows)*6
 }
 
-// ownWord returns the first word of the phrase that no other of a group has.
+// ownWord returns the first word of the phrase that no other of a group has, and that is no state.
 func (p *phrase) ownWord(group []*phrase) string {
 	words := func(q *phrase) (all []string) {
 		for i := range len(q.slots) + 1 {
@@ -124,7 +109,7 @@ func (p *phrase) ownWord(group []*phrase) string {
 		return all
 	}
 	for _, word := range words(p) {
-		if !slices.ContainsFunc(group, func(q *phrase) bool { return q != p && slices.Contains(words(q), word) }) {
+		if syntax.IsText([]byte(word)) && !slices.ContainsFunc(group, func(q *phrase) bool { return q != p && slices.Contains(words(q), word) }) {
 			return word
 		}
 	}

@@ -32,12 +32,13 @@ type slot struct {
 
 // slotsOf finds a line's values, and the text that is left without them and its spaces.
 func slotsOf(line []byte, stamps bool) (slots []slot, rest []byte) {
-	last := 0
+	last, dated, timed := 0, false, false
 	for i := 0; i < len(line) && len(slots) < syntax.MaxKeys; i++ {
 		value, n := number.Scan(line[i:], '.')
 		s := slot{from: i, to: i + n, values: []float64{value}}
 		if at, size := stampAt(line, i); stamps && size > 0 {
 			s = slot{from: i, to: i + size, timely: true, values: []float64{at.Seconds}}
+			dated, timed = dated || at.HasDate, timed || at.HasTime
 		} else if n == 0 || !scan.IsDigit(line[i]) && i > 0 && i == last && (line[i] == '.' || !syntax.IsFraction(line[i:i+n])) || endsName(line, i, n) || isRuled(line, i) {
 			if !scan.IsSpace(line[i]) {
 				rest = append(rest, line[i])
@@ -48,6 +49,9 @@ func slotsOf(line []byte, stamps bool) (slots []slot, rest []byte) {
 		if rest, i = append(rest, 0), last-1; s.timely {
 			rest = append(rest, 1)
 		}
+	}
+	if stamps && dated && !timed { // a date alone is more likely readings
+		return slotsOf(line, false)
 	}
 	return slots, rest
 }
@@ -70,9 +74,13 @@ func endsName(line []byte, i, n int) bool {
 	return n == 1 && i > 0 && scan.IsLetter(line[i-1]) && i+2 < len(line) && bytes.ContainsAny(line[i+1:i+2], " [(>") && scan.IsDigit(line[i+2])
 }
 
-// isRuled reports whether the point or the dash at i only ends a row of them.
+// isRuled reports whether the point at i only ends a row of them, or the dash a rule before a stamp.
 func isRuled(line []byte, i int) bool {
-	return i > 1 && !scan.IsDigit(line[i]) && line[i-1] == line[i] && line[i-2] == line[i]
+	if i < 2 || line[i-1] != line[i] || line[i-2] != line[i] {
+		return false
+	}
+	_, size := stampAt(line, i+1)
+	return line[i] == '.' || line[i] == '-' && size > 0
 }
 
 // findPhrases returns the kinds of line that recur, as a syntax is given them.
@@ -127,7 +135,7 @@ func (p *phrase) String() string {
 		out.WriteString(escape(string(p.line[last:s.from])) + "{" + s.name + mark + "}")
 		last = s.to
 	}
-	return strings.Join(strings.Fields(out.String()+escape(string(p.line[last:]))), " ")
+	return string(bytes.Join(bytes.FieldsFunc([]byte(out.String()+escape(string(p.line[last:]))), func(r rune) bool { return r == ' ' || r == '\t' }), []byte(" ")))
 }
 
 func patternsOf(phrases []*phrase) (patterns []string) {
@@ -163,12 +171,16 @@ func differInHex(phrases []*phrase) bool {
 }
 
 // findUnlabelled returns patterns for the readings and the stamps that stand
-// among a syntax's labels, and have none.
-func (e recordFinder) findUnlabelled(s *syntax.Syntax) []string {
+// among a syntax's labels, and have none. A stamp counts only if a clock is wanted, it runs on, and each round of lines has it.
+func (e recordFinder) findUnlabelled(s *syntax.Syntax, clock bool) []string {
 	var fields []syntax.Field
 	parser := syntax.Parser{State: &syntax.State{}}
 	parser.Emit = func() { fields = parser.Fields }
-	phrases := slices.DeleteFunc(e.findPhrases(s), func(p *phrase) bool {
+	phrases, rounds := e.findPhrases(s), 0
+	for _, p := range phrases {
+		rounds = max(rounds, len(p.rows))
+	}
+	phrases = slices.DeleteFunc(phrases, func(p *phrase) bool {
 		fields = nil
 		parser.Run(s, p.line)
 		p.nameSlots()
@@ -183,12 +195,15 @@ func (e recordFinder) findUnlabelled(s *syntax.Syntax) []string {
 				return from < at.to && at.from < from+len(text)
 			}
 			read := slices.ContainsFunc(fields, func(f syntax.Field) bool { return within(f.Text) || within(f.Name) })
-			after := p.line[at.to:]
-			if unit := scan.Trim(after[:syntax.UnitLength(after)]); at.from == 0 && vocab.SecondsIn(string(unit)) > 0 && CourseOf(at.values).rising() && !read {
-				at.name, adds = "time", true
-			} else if read || !at.timely && (!at.wanders() || !isWord(p.line, at.from, at.to)) {
+			after, run := p.line[at.to:], CourseOf(at.values)
+			uptime := at.from == 0 && vocab.SecondsIn(string(scan.Trim(after[:syntax.UnitLength(after)]))) > 0 && run.rising()
+			times := clock && (uptime || at.timely && run.Falls*10 <= run.Rises) && len(p.rows)*4 >= rounds
+			switch {
+			case read || !times && (at.timely || !at.wanders() || !isWord(p.line, at.from, at.to)):
 				at.name = syntax.Unread
-			} else {
+			case uptime:
+				at.name, adds = "time", true
+			default:
 				adds = adds || at.changes()
 			}
 		}

@@ -90,7 +90,7 @@ func (p *planner) roleOf(i int) (rules.Role, string) {
 		return rules.RoleIn(*c.given), ""
 	case c.extra:
 		return rules.IgnoredRole, "a setting"
-	case p.timely[i], c.stamped(), c.numeric() && c.title.Only(vocab.DateWords):
+	case p.timely[i], c.stamped(), c.numeric() && (c.title.Only(vocab.DateWords) || c.title.Has(" time ") && c.title.NamesClock() && c.run.within(0, 0) && p.sight == Whole):
 		return rules.IgnoredRole, "a time, but not the clock"
 	case c.title.NamesIdentifier() && !c.varies():
 		return rules.IgnoredRole, "named as an identifier"

@@ -46,10 +46,7 @@ func (p senderFinder) findSenders(out *rules.Plan, times []float64) {
 				continue
 			}
 			r := recurrenceOf(c, keys, times, len(p.arrivals))
-			if !anyNumber && !tag {
-				near := p.nearness(c, keys, values)
-				r.jumps, r.carries = near > 2, near < 0.8
-			}
+			r.jumps = !anyNumber && !tag && p.nearness(c, keys, values) > 2
 			if tag && r.rows >= 64 && r.distinct*2 > r.rows && r.clashes == 0 && len(values) > 1 { // it has a count or a time in it
 				continue
 			}
@@ -106,7 +103,6 @@ type recurrence struct {
 	rewinds       int // switches at which time goes back
 	untimed, even bool
 	jumps         bool // the readings carry on from its value's last row, not from the row before
-	carries       bool // or plainly from the row before
 }
 
 // recurrenceOf follows a column, of which only the leading rows are sure to be consecutive.
@@ -201,7 +197,7 @@ func (p senderFinder) partsRows(c *column, r recurrence, named, lone, leading bo
 	case named:
 		// A sample of a long table may be all one time, with no name twice.
 		return recurs || r.clashes*2 > r.rows || lone && !c.numeric() && !c.title.Is(" id ") || p.sight == Glimpse && r.rows < 16
-	case r.distinct < 2 || !r.novel || r.rows*2 < p.rows, r.even && r.carries: // as weekdays or a rota's initials do
+	case r.distinct < 2 || !r.novel || r.rows*2 < p.rows, r.distinct == 7 && r.clashes == 0 && stamp.IsWeekday(c.first()):
 		return false
 	case r.clashes*5 >= r.rows && r.left*10 <= r.clashes:
 		return recurs || !c.numeric() && r.clashes*10 >= r.rows*9 && lone

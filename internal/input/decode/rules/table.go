@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"bytes"
 	"math"
 	"slices"
 	"time"
@@ -101,10 +102,19 @@ func (t *Table) OtherNames(l scan.Line, cells [][]byte) (n, known int) {
 			known++
 		}
 	}
-	if scan.IsComment(l.Text) && (known < 2 || n < t.Width) { // a remark may well mention a channel
+	if scan.IsComment(l.Text) && (known < 2 || n < t.Width || !t.beginsAlike(cells)) { // a remark may well mention channels
 		return 0, 0
 	}
 	return n, known
+}
+
+// beginsAlike reports whether cells have the header's first name first, apart from the sign of a comment.
+func (t *Table) beginsAlike(cells [][]byte) bool {
+	first := func(cells [][]byte) []byte {
+		words := bytes.Fields(bytes.TrimLeft(bytes.Join(cells[:min(len(cells), 3)], []byte(" ")), "#/% "))
+		return append(slices.DeleteFunc(words, syntax.IsKey), nil)[0]
+	}
+	return bytes.Equal(first(cells), first(ToCells(t.Header)))
 }
 
 // Accepts reports whether a line has the cells of a row, with a time and numbers in them.

@@ -1,6 +1,7 @@
 package stamp
 
 import (
+	"bytes"
 	"strings"
 	"time"
 )
@@ -132,7 +133,7 @@ func (c *cursor) afterDay(s *Stamp, first int32) bool {
 		s.Date = [3]int32{second, first, 1}
 		return first >= 1 && first <= 12 && second >= 1700 && second <= 2200 && !c.atDigit()
 	}
-	if width == 2 && (mark == '/' || mark == '-') && c.peek() == ' ' { // 03/14 10:15:30, which needs its time
+	if width == 2 && c.peek() == ' ' && (mark == '/' || mark == '-' && bytes.IndexByte(c.text[c.at:], '.') == len(" 10:15:30")) { // 03/14 10:15:30, which needs its time, or Android's 03-14 10:15:30.250
 		s.Date, s.Loose, s.Yearless = [3]int32{first, second, leapYear}, true, true
 		return first >= 1 && second >= 1 && max(first, second) <= 31 && min(first, second) <= 12
 	}
@@ -221,18 +222,26 @@ func Month(b []byte) int32 {
 	return 0
 }
 
-// weekdayNames are in the languages of monthNames. Two letters will do before a comma or a point.
-const weekdayNames = " monday tuesday wednesday thursday friday saturday sunday montag dienstag mittwoch donnerstag freitag samstag sonntag" +
+const englishWeekdays = " monday tuesday wednesday thursday friday saturday sunday"
+
+// weekdayNames are in the languages of monthNames.
+const weekdayNames = englishWeekdays + " montag dienstag mittwoch donnerstag freitag samstag sonntag" +
 	" lundi mardi mercredi jeudi vendredi samedi dimanche lunes martes miércoles jueves viernes sábado domingo" +
 	" lunedì martedì mercoledì giovedì venerdì sabato domenica maandag dinsdag woensdag donderdag vrijdag zaterdag zondag"
 
+// IsWeekday reports whether b is the name of a day, or its beginning.
+func IsWeekday(b []byte) bool {
+	return len(b) >= 2 && strings.Contains(weekdayNames, " "+strings.ToLower(string(b)))
+}
+
+// weekday passes over a day's name. One that is short and not English needs a comma or a point.
 func (c *cursor) weekday() {
 	var buffer [12]byte
 	before := c.at
 	word := c.word(&buffer)
 	dotted := c.take('.')
 	marked := c.take(',') || dotted
-	if len(word) < 2 || !marked && len(word) < 3 || !strings.Contains(weekdayNames, " "+string(word)) {
+	if len(word) < 2 || !strings.Contains(weekdayNames, " "+string(word)) || !marked && len(word) < 5 && (len(word) < 3 || !strings.Contains(englishWeekdays, " "+string(word))) {
 		c.at = before
 		return
 	}

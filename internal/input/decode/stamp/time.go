@@ -58,8 +58,8 @@ func (c *cursor) days() int32 {
 	return days
 }
 
-// time reads 10:15, 10h15, 10:15:30.25 or 15:30.25 and whatever qualifies it. If
-// expected, the parts may also be joined by dots, dashes or nothing.
+// time reads 10:15, 10:15:30.25 or 15:30.25 and whatever qualifies it. If
+// expected, the parts may also be joined by dots, dashes, h and m, or nothing.
 func (c *cursor) time(s *Stamp, expected bool) bool {
 	meridiem, afternoon := c.meridiemBefore()
 	hour, width := c.digits(6)
@@ -72,7 +72,7 @@ func (c *cursor) time(s *Stamp, expected bool) bool {
 		hour, minute, second, fraction = hour/10000, hour/100%100, hour%100, c.fraction()
 	case expected && width == 4 && mark != ':':
 		hour, minute = hour/100, hour%100
-	case mark == ':' || mark == 'h' && width <= 2 && hour <= 24 || expected && width <= 2 && (mark == '.' || mark == '-' || mark == '_'):
+	case mark == ':' || expected && width <= 2 && (mark == 'h' || mark == '.' || mark == '-' || mark == '_'):
 		c.at++
 		if minute, width = c.digits(2); width == 0 {
 			return false

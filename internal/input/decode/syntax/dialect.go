@@ -125,15 +125,13 @@ func SplitSpaces(cells [][]byte, text []byte) [][]byte {
 	return cells
 }
 
-// touching finds where a minus has filled the space between two fractions of a fixed width, or returns 0.
+// touching finds where a minus has filled the space before a field of Fortran's, such as 8.330E-01, or returns 0.
 func touching(cell []byte) int {
-	if len(cell) < 2 || bytes.IndexByte(cell[1:], '-') < 0 {
+	if len(cell) < 2 || len(cell) > scan.MaxName || bytes.IndexByte(cell, 'E') < 0 {
 		return 0
 	}
-	first, n := number.Scan(cell, '.')
-	second, next := number.Scan(cell[n:], '.')
-	isRange := first >= 0 && -second > first && !bytes.ContainsAny(cell, "Ee")
-	if next > 0 && cell[n] == '-' && IsFraction(cell[:n]) && IsFraction(cell[n:n+next]) && !isRange {
+	_, n := number.Scan(cell, '.')
+	if _, next := number.Scan(cell[n:], '.'); next > 0 && cell[n] == '-' && IsFraction(cell[:n]) && IsFraction(cell[n:n+next]) {
 		return n
 	}
 	return 0

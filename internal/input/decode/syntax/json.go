@@ -184,7 +184,7 @@ func (p *Parser) classify(value []byte, found *branches, top bool) *[]branch {
 		}
 		key, first, long := scan.FirstOf(value, seriesLength)
 		switch {
-		case first == nil || !long && !isTime(key), !numbered && (first[0] != '{' || !describesRow(first)):
+		case first == nil || !long && !isTime(key), !numbered && (first[0] != '{' || !isTimedRow(first)):
 			return nil
 		case first[0] == '{':
 			return &found.batches
@@ -196,7 +196,7 @@ func (p *Parser) classify(value []byte, found *branches, top bool) *[]branch {
 	case first == nil:
 		return nil
 	case first[0] == '{':
-		if top || long || describesRow(first) {
+		if top || long || describesRow(first) || namesItems(value) {
 			return &found.batches
 		}
 	case first[0] == '[':
@@ -226,12 +226,38 @@ func describesRow(object []byte) bool {
 	for m := scan.MembersOf(object); m.Next(); {
 		var buffer [16]byte
 		key := append(buffer[:0], m.Key[:min(len(m.Key), len(buffer))]...)
-		if word := string(bytes.ToLower(key)); vocab.Among(word, vocab.TimeWords) || vocab.Among(word, " id name key path metric tag sensor device channel n bn ") ||
-			m.Value[0] == '"' && vocab.Among(word, " mac address addr rom location room label value_type ") || isTime(scan.Unquote(m.Value)) {
+		if word := string(bytes.ToLower(key)); vocab.Among(word, vocab.TimeWords) || vocab.Among(word, " id name key path metric tag sensor device channel n bn ") || isTime(scan.Unquote(m.Value)) {
 			return true
 		}
 	}
 	return false
+}
+
+// isTimedRow reports whether an object has a time, and no list.
+func isTimedRow(object []byte) (timed bool) {
+	for m := scan.MembersOf(object); m.Next(); {
+		if m.Value[0] == '[' {
+			return false
+		}
+		timed = timed || isTime(scan.Unquote(m.Value))
+	}
+	return timed
+}
+
+// namesItems reports whether the first objects of a list differ in a place or an address, and hold no lists.
+func namesItems(list []byte) bool {
+	var names [2][]byte
+	items := scan.MembersOf(list)
+	for i := 0; i < len(names) && items.Next() && items.Value[0] == '{'; i++ {
+		for m := scan.MembersOf(items.Value); m.Next(); {
+			if m.Value[0] == '[' {
+				return false
+			} else if m.Value[0] == '"' && names[i] == nil && vocab.Among(string(m.Key), " mac address addr rom location room label value_type ") {
+				names[i] = m.Value
+			}
+		}
+	}
+	return names[0] != nil && !bytes.Equal(names[0], names[1])
 }
 
 // row emits an array of cells as a record.

@@ -185,12 +185,14 @@ func lastLabel(text []byte) []byte {
 }
 
 // partsQuote reports whether text has a quote at i that no label would reach across: one that opens
-// a message, as in "got 'a=1" or "b'a=1", or a double one before the label's last word.
+// a message, as in "got 'a=1" or "b'a=1", or the last of a log's several quoted fields.
 func partsQuote(text []byte, i int) bool {
-	if text[i] != '\'' && text[i] != '"' || i == 0 || i+1 == len(text) || text[len(text)-1] == text[i] {
+	if text[i] != '\'' && text[i] != '"' || i == 0 || i+1 == len(text) || bytes.IndexByte(text[i+1:], text[i]) >= 0 {
 		return false
+	} else if text[i+1] == ' ' {
+		return bytes.Count(text[:i], text[i:i+1]) > 2
 	}
-	return text[i] == '"' || text[i-1] == ' ' || text[i-1] == 'b' && (i == 1 || !scan.IsLetter(text[i-2]))
+	return text[i-1] == ' ' || text[i-1] == 'b' && (i == 1 || !scan.IsLetter(text[i-2]))
 }
 
 func startsLabel(text []byte) bool {

@@ -120,7 +120,10 @@ func (p *Parser) cutText(label, text []byte) (rest []byte) {
 	}
 	end := textEnd(text)
 	p.add(label, text[:end])
-	return text[end+UnitLength(text[end:]):]
+	if scan.HasPrefix(text, "*") { // in place of digits, so a unit may follow
+		end += UnitLength(text[end:])
+	}
+	return text[end:]
 }
 
 func textEnd(text []byte) int {

@@ -79,7 +79,10 @@ func measureValue(text []byte, timely bool) (size, unit int) {
 		_, size = stamp.Scan(text)
 		return size, 0
 	} else if _, size = number.Scan(text, '.'); size > 0 {
-		return size, UnitLength(text[size:])
+		if unit = UnitLength(text[size:]); slices.ContainsFunc(text[size:size+unit], scan.IsDigit) { // it has run into the next value
+			unit = 0
+		}
+		return size, unit
 	} else if size = tokenEnd(text); number.Read(text[:size], number.Point).Kind == number.Missing {
 		return size, 0
 	}
@@ -106,6 +109,6 @@ func LastWord(text []byte) []byte {
 func Words(text []byte) [][]byte {
 	words := bytes.FieldsFunc(text, func(r rune) bool { return r < 0x80 && !scan.IsLetter(byte(r)) && !scan.IsDigit(byte(r)) && r != '_' })
 	return slices.DeleteFunc(words, func(word []byte) bool {
-		return scan.IsDigit(word[0]) || !bytes.ContainsFunc(word, unicode.IsLetter) || vocab.Among(string(word), " is are was of at to and the now ")
+		return scan.IsDigit(word[0]) || !bytes.ContainsFunc(word, func(r rune) bool { return !unicode.In(r, unicode.P, unicode.Sm) }) || vocab.Among(string(word), " is are was of at to and the now ")
 	})
 }

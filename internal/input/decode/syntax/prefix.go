@@ -131,7 +131,7 @@ func (p *Lead) cutUptime(text []byte) ([]byte, bool) {
 		return nil, false
 	}
 	name, uptime, _ := bytes.Cut(word, []byte("["))
-	if len(name) == 0 || !IsFraction(uptime) || IndexJoint(name) >= 0 || len(rest) == 0 || !scan.IsLetter(rest[0]) {
+	if len(name) == 0 || !IsFraction(uptime) || bytes.IndexByte(uptime, '.') > len(uptime)-4 || IndexJoint(name) >= 0 || len(rest) == 0 || !scan.IsLetter(rest[0]) {
 		return nil, false
 	}
 	p.Stamp, p.Title, p.Tag = uptime, "time (s)", name

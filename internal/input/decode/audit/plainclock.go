@@ -1,0 +1,123 @@
+package audit
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/lagtop/lagtop/internal/input/decode/layout"
+	"github.com/lagtop/lagtop/internal/input/decode/number"
+	"github.com/lagtop/lagtop/internal/input/decode/scan"
+	"github.com/lagtop/lagtop/internal/input/decode/stamp"
+	"github.com/lagtop/lagtop/internal/input/decode/syntax"
+	"github.com/lagtop/lagtop/internal/input/decode/vocab"
+	"github.com/lagtop/lagtop/internal/sample"
+	"github.com/lagtop/lagtop/internal/text"
+)
+
+// guessedClock shows how the first row is timed, unless that is plain: each part of the clock is
+// spelt or named as a time, a count's size suits its unit, and no other column has another time of day.
+func (a clockChecks) guessedClock() string {
+	at := a.firstTimed()
+	if at < 0 || a.Timed || a.Profiled {
+		return ""
+	}
+	first := a.Records[at]
+	var parts []string
+	why := ""
+	for _, c := range a.Layout.Columns {
+		cell := a.firstCell(c.Name)
+		if c.Role == layout.Time {
+			parts = append(parts, c.Name)
+			why = cmp.Or(why, a.doubtCount(c, cell))
+		}
+	}
+	why = cmp.Or(why, a.otherTime(at))
+	told := func(doubt string) bool {
+		return strings.Contains(doubt, "--time") || strings.Contains(doubt, "several columns")
+	}
+	if why == "" || slices.ContainsFunc(a.Layout.Doubts, told) {
+		return ""
+	}
+	when := text.Seconds(first.Time)
+	if a.Layout.Clock.Kind != layout.Elapsed {
+		when = sample.WallTime(first.Time).UTC().Format(map[bool]string{true: time.DateTime, false: time.TimeOnly}[a.Layout.Clock.Kind == layout.Calendar])
+	}
+	return fmt.Sprintf("the clock is read from %s, which puts the first row at %s, though %s; if that is wrong, give --time, --time-unit or --layout", list(parts), when, why)
+}
+
+// doubtCount says what is not plain in a clock's column of numbers.
+func (a clockChecks) doubtCount(c layout.Column, cell []byte) string {
+	t, value, alone := vocab.TitleOf(vocab.Leaf(c.Name)), number.Read(cell, number.Either), a.Layout.Count(layout.Time) == 1
+	switch {
+	case c.Holds != layout.Count || c.Prefix != "" || value.Unit != nil:
+	case alone && len(t) == 1 && len(t[0]) == 1 && t[0] != "t" && t.Unit() > 0:
+		return "one letter could name anything"
+	case alone && c.Unit == "ms" && stamp.EpochUnit(value.Value) == 1 && t.Has(" timestamp epoch unix date "):
+		return "its numbers look like Unix seconds"
+	case !alone && c.Unit == "h" && value.Value != math.Trunc(value.Value):
+		return "the decimals of its hours could be minutes"
+	}
+	return ""
+}
+
+// otherTime names a column of times that is not used, and differs from the clock by other than a zone.
+func (a clockChecks) otherTime(row int) string {
+	const zoneStep = 900
+	for _, l := range a.leftovers {
+		s, ok := stamp.Parse([]byte(l.texts[row]))
+		if !ok || !s.HasTime || l.name == "" || a.Layout.Clock.Kind == layout.Elapsed || s.Seconds == 0 && !s.HasDate {
+			continue
+		}
+		if apart := math.Abs(math.Remainder(s.Seconds-a.Records[row].Time, zoneStep)); apart >= 60 && l.changes() {
+			return fmt.Sprintf("%s has %s", quote(l.name), quote(l.texts[row]))
+		}
+	}
+	return ""
+}
+
+var spokenZone = regexp.MustCompile(`(?i)\btime ?zone\b|\b(utc|gmt) ?[-+]\d|\([-+]\d\d:\d\d\)|\b(?-i:(Europe|America|Asia|Africa|Australia|Pacific)/[A-Z]\pL+)|^(?-i:[ECMP][SD]T)$`)
+
+var universal = regexp.MustCompile(`\b(UTC|GMT)( ?[-+]0+(:00)?)?($|[^-+ \d]| [^-+])`)
+
+// unusedZone tells of a zone in the heading of dates that have none.
+func (a clockChecks) unusedZone() string {
+	if a.Layout.Clock.Kind != layout.Calendar || a.Layout.Clock.Zoned || a.Layout.Clock.Zone != "" || a.Timed {
+		return ""
+	}
+	var said []byte
+	for _, c := range a.Layout.Columns {
+		if c.Role == layout.Time && (c.Holds == "zone" || c.Holds == layout.Count && a.Layout.Count(layout.Time) == 1) {
+			return ""
+		} else if c.Role == layout.Time && said == nil {
+			said = spokenZone.Find([]byte(c.Name))
+		}
+	}
+	if at := a.firstTimed(); at < 0 || slices.ContainsFunc(a.Records[at].Cells, func(c Cell) bool { s, _ := stamp.Parse(c.Text); return s.HasZone }) || zonedPrefix(a.Records[at].Line) {
+		return ""
+	}
+	for _, l := range a.Heading {
+		if text := scan.Clip(l.Text, 4096); said == nil && !universal.Match(text) {
+			said = spokenZone.Find(text)
+		}
+	}
+	if said == nil {
+		return ""
+	}
+	return fmt.Sprintf("the heading speaks of a zone (%s), and the times are read as written; to match them with another source's, give --zone", quote(said))
+}
+
+func zonedPrefix(l scan.Line) bool {
+	lead, _ := syntax.CutPrefixes(l.Text)
+	s, _ := stamp.Parse(lead.Stamp)
+	return s.HasZone
+}
+
+// firstTimed returns the first record with values and a time, or -1.
+func (a *audit) firstTimed() int {
+	return slices.IndexFunc(a.Records, func(r Record) bool { return len(r.Values) > 0 && !math.IsNaN(r.Time) })
+}
