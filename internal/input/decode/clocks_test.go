@@ -20,6 +20,7 @@ func TestClocksThatAreEasyToMisread(t *testing.T) {
 		"always at half past":                  {"date;ora;a;b\n", "«02/01/2006;15».30;«a»;«b»", 6 * time.Hour, nil},
 		"milliseconds that are all 0":          {"date,time,ms,a,b\n", "«2006-01-02,15:04:05»,0,«a»,«b»", time.Minute, nil},
 		"an uptime beside the time":            {"Up-Time;UTC;Date;a;b\n", "00:00:00;«15:04:05;02.01.2006»;«a»;«b»", time.Second, nil},
+		"a start on every row":                 {"Date/Time,Step time (s),a,b\n", "2025-03-14 10:15:30,«s»,«a»,«b»", time.Second, nil},
 		"two minutes run together":             {"time,a,b\n", "«150405.0»,«a»,«b»", 300 * time.Millisecond, nil},
 		"hours with an h":                      {"date;heure;a;b\n", "«02/01/2006;15h04»;«a»;«b»", 30 * time.Minute, nil},
 		"and an m and an s":                    {"date;heure;a;b\n", "«02/01/2006;15h04m05s»;«a»;«b»", 15 * time.Second, nil},
@@ -87,4 +88,13 @@ func TestAPackedDateThatStandsStillTakesItsTime(t *testing.T) {
 func TestAStatusAfterHhmmIsNoSeconds(t *testing.T) {
 	r := decodeFile(t, "YR MO DA HHMM S a b\n"+strings.Replace(render("«2006 01 02 1504» 0 «a» «b»", readingRows, time.Minute), " 0 ", " 9 ", 9), Options{})
 	checkSignals(t, r, "a", "b", readingRows, 60)
+}
+
+func TestAMinimumIsNoMinute(t *testing.T) {
+	checkSignals(t, decodeFile(t, "Time (s),a,b\nMin,1.5,2.5\nMax,31.5,9.5\n"+everySecond("«s»,«a»,«b»"), Options{}), "a", "b", readingRows, 1)
+	reading{"Year,Month,Day,Hour,Min,Max\n" + render("«2006,01,02,15»,«a»,«b»", readingRows, time.Hour), "Min|Max", ""}.check(t, 3600)
+}
+
+func TestACommaInARateIsTold(t *testing.T) {
+	reading{"Sample Rate: 2,000 Hz\na\tb\n" + everySecond("«a»\t«b»"), "a|b", "read as 2000"}.check(t, 0.0005)
 }

@@ -130,6 +130,12 @@ func TestWhatALayoutLeavesUnexplainedIsTold(t *testing.T) {
 		"another time of day":              {"time,a,read\n" + rows("«iso»,{x},09:07:«05»"), `"read" has`},
 		"a local time too":                 {"time,a,local\n" + rows("«iso»,{x},12:«04:05»"), ""},
 		"only constants are read":          {rows("PUT a interval=10 «unix».0:{x}"), "are not read"},
+		"a rate that is thinned":           {"Sample rate: 1000 Hz\nDecimation: 10\na,b\n" + rows("{x},{y}"), "says both"},
+		"a lost prefix":                    {"Time (?s),a\n" + rows("«s»,{x}"), "more of the unit"},
+		"an uptime like a date":            {"timestamp,a\n" + wander("«unix»,{x}", 4000*time.Second), "may be an uptime"},
+		"rain after the hour":              {"Year,Month,Day,Hour,mm,a\n" + strings.ReplaceAll(wander("«2006,01,02,15»,{y},{x}", time.Hour), ",-", ","), "could be a reading"},
+		"a last row of maxima":             {"No.,time,a\n" + rows("«n»,«iso»,{x}") + "Max,2025-03-14T10:17:11Z,9.1\n", "sum up"},
+		"units below the names":            {"Temp,Press,Flow\nTime,C,bar,l/min\n" + rows("«iso»,{x},{y},{x}"), "named nothing"},
 		"shifted names":                    {"kind,tag,time,a\n" + rows("gps,«iso»,{x},{y}"), "shifted"},
 	} {
 		t.Run(name, func(t *testing.T) {

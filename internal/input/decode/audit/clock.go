@@ -10,6 +10,7 @@ import (
 	"github.com/lagtop/lagtop/internal/input/decode/layout"
 	"github.com/lagtop/lagtop/internal/input/decode/scan"
 	"github.com/lagtop/lagtop/internal/input/decode/vocab"
+	"github.com/lagtop/lagtop/internal/text"
 )
 
 var (
@@ -44,6 +45,26 @@ func (a clockChecks) unusedStep() string {
 		}
 	}
 	return ""
+}
+
+var thinning = regexp.MustCompile(`(?i)decim(at|ier)|down-?sampl|re-?sampl|divi[ds]|averag|epoch length|every \d`)
+
+// otherRates tells that the heading's step is not all that it says of the rate.
+func (a clockChecks) otherRates() string {
+	step := a.Layout.Clock.Step
+	if step == 0 || a.Timed || a.Profiled || slices.ContainsFunc(a.Layout.Doubts, func(doubt string) bool { return strings.Contains(doubt, "--rate") }) {
+		return ""
+	}
+	var said [][]byte
+	for _, l := range a.Heading {
+		if line := scan.Trim(scan.Clip(l.Text, 4096)); l.Number != a.Header && (spokenRate.Match(line) || spokenStep.Match(line) || thinning.Match(line)) {
+			said = append(said, line)
+		}
+	}
+	if len(said) < 2 {
+		return ""
+	}
+	return fmt.Sprintf("the rows are taken to be %s apart, though the heading says both %s and %s; if that is wrong, give --rate", text.Seconds(step), quote(said[0]), quote(said[1]))
 }
 
 // packedCount tells of a count in which some pair of digits leaves out 60 to 99 every time, as minutes or hours do.

@@ -25,7 +25,7 @@ func list(names []string) string { return fmt.Sprintf("%.24q", names[:min(len(na
 // lostNames tells of words in the heading that named nothing, while the channels have no names to speak of.
 func (a nameChecks) lostNames() string {
 	var poor []string
-	units, unnamed := a.headerIsUnits() && !a.namesClock(), false // some channel is known only by its place
+	units, unnamed := a.headerIsUnits() && (!a.namesClock() || a.header() > 0), false // some channel is known only by its place
 	for _, c := range a.Layout.Columns {
 		placed := a.Layout.Syntax == "labelled" && strings.HasSuffix(c.Name, ".1") || a.Layout.Header != nil && strings.HasSuffix(c.Name, " (2)") || (a.Layout.Header != nil || a.Layout.Syntax == syntax.PatternFormat) && strings.HasPrefix(c.Name, "col") && !slices.Contains(a.Layout.Header, c.Name)
 		if unnamed = unnamed || c.Role == layout.Channel && placed; c.Role == layout.Channel && (placed || len(c.Name) > 1 && vocab.NamesNothing(c.Name, a.Layout.Header) || strings.HasSuffix(c.Name, " (2)") || units && slices.Contains(a.Layout.Header, c.Name)) {

@@ -53,8 +53,21 @@ func (a clockChecks) guessedClock() string {
 // doubtCount says what is not plain in a clock's column of numbers.
 func (a clockChecks) doubtCount(c layout.Column, cell []byte) string {
 	t, value, alone := vocab.TitleOf(vocab.Leaf(c.Name)), number.Read(cell, number.Either), a.Layout.Count(layout.Time) == 1
+	var steps []float64
+	if len(a.channels) > 0 {
+		steps = a.channels[0].steps(a.channels[0].times, 1)
+	}
+	step, unit := math.Abs(median(steps)), layout.Seconds()[max(0, slices.Index(layout.Units(), c.Unit))]
 	switch {
 	case c.Holds != layout.Count || c.Prefix != "" || value.Unit != nil:
+	case alone && t.Unit() > 0 && !plainUnit(c.Name):
+		return "its name says more of the unit"
+	case alone && t.Unit() == 0 && a.Layout.Clock.Kind == layout.Calendar && step >= 900 && math.Abs(math.Remainder(step, 300)) > 0.005*step && near(steps, median(steps), 0.1) > 0.8:
+		return "rows would be " + text.Seconds(step) + " apart, so it may be an uptime in a smaller unit"
+	case !alone && t.Unit() > 0 && t.Unit() != unit && !t.Has(" of "):
+		return fmt.Sprintf("%s is read in %s", quote(c.Name), c.Unit)
+	case !alone && t.Is(" min mm m ss s h hr hours ") && step > 20*unit && near(steps, median(steps), 0.001) < 0.9 && a.wanders(c.Name):
+		return fmt.Sprintf("%s makes the steps uneven, and could be a reading", quote(c.Name))
 	case alone && len(t) == 1 && len(t[0]) == 1 && t[0] != "t" && t.Unit() > 0:
 		return "one letter could name anything"
 	case alone && c.Unit == "ms" && stamp.EpochUnit(value.Value) == 1 && t.Has(" timestamp epoch unix date "):
@@ -120,4 +133,25 @@ func zonedPrefix(l scan.Line) bool {
 // firstTimed returns the first record with values and a time, or -1.
 func (a *audit) firstTimed() int {
 	return slices.IndexFunc(a.Records, func(r Record) bool { return len(r.Values) > 0 && !math.IsNaN(r.Time) })
+}
+
+var bracketed = regexp.MustCompile(`[(\[]([^)\]]*)`)
+
+// plainUnit reports whether the brackets that hold a name's unit of time hold nothing that could scale it.
+func plainUnit(name string) bool {
+	return !slices.ContainsFunc(bracketed.FindAllStringSubmatch(name, -1), func(m []string) bool {
+		t := vocab.TitleOf(m[1])
+		return t.Unit() > 0 && (strings.ContainsAny(m[1], "?\ufffd\\/") || !t.Only(vocab.TimeWords+vocab.TimeQualifiers+"milli micro nano from decimal 1970 01 ") && len(t) > 1)
+	})
+}
+
+// wanders reports whether a column's numbers go up about as often as down.
+func (a *audit) wanders(name string) bool {
+	l := leftover{present: []string{""}}
+	for _, r := range a.Records {
+		if at := slices.IndexFunc(r.Cells, func(c Cell) bool { return c.Name == name }); at >= 0 {
+			l.present = append(l.present, string(r.Cells[at].Text))
+		}
+	}
+	return !l.ordered()
 }

@@ -108,6 +108,7 @@ func (p clockReader) addCount(c *candidate, i int) *candidate {
 	}
 	twin := unit > 0 && unit < 1 && len(t) > 1 && len(t) == len(before) && slices.Equal(t[:len(t)-1], before[:len(t)-1])
 	named := unit > 0 && next && (len(t) == 1 && (len(t[0]) > 1 || last.Kind != rules.HhmmPart) || t.Only(vocab.TimeWords+vocab.TimeQualifiers))
+	named = named && !(t.Is(" min ") && c.course.restless()) // a minimum
 	if !column.numeric() || !twin && !named && c.course.restless() || !c.course.whole || slices.ContainsFunc(c.Parts, func(q rules.Part) bool { return q.Column == i }) {
 		return nil
 	}
@@ -118,7 +119,7 @@ func (p clockReader) addCount(c *candidate, i int) *candidate {
 		}
 	}
 	for _, u := range [...]float64{3600, 60, 1, 1e-3, 1e-6, 1e-9} { // so many values, or from 0 and so placed, are no senders' numbers
-		if !twin && (unit == 0 || unit >= span) && c.course.step <= span && !t.Is(vocab.ValueWords) && run.high*u >= span/2 && run.high*u <= span && (run.high-run.low)*u >= span/2 && (run.high >= 500 || !run.whole || next && run.low == 0 && u >= 1) {
+		if !twin && (unit == 0 || unit >= span && c.course.Moves() > 0) && c.course.step <= span && !t.Is(vocab.ValueWords) && run.high*u >= span/2 && run.high*u <= span && (run.high-run.low)*u >= span/2 && (run.high >= 500 || !run.whole || next && run.low == 0 && u >= 1) {
 			unit = u
 		}
 	}

@@ -174,7 +174,7 @@ func (p clockChooser) better(a, b *candidate) bool {
 	switch {
 	case a.course.n*2 < b.course.n || b.course.n*2 < a.course.n:
 		return a.course.n > b.course.n
-	case (p.rows >= 16 || p.rows >= 3 && (p.dateOnly(a) || p.dateOnly(b))) && (movesA*50 < movesB || movesB*50 < movesA) && a.weak == b.weak:
+	case (p.rows >= 16 || p.rows >= 3 && (p.dateOnly(a) || p.dateOnly(b))) && (movesA*50 < movesB || movesB*50 < movesA) && (a.weak == b.weak || min(movesA, movesB) == 0 && p.sight != Glimpse):
 		return movesA > movesB
 	case a.weak != b.weak:
 		return b.weak

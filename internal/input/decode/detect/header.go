@@ -82,7 +82,9 @@ func (t *draft) findHeading(lines []scan.Line, body int, s shape) heading {
 		if placed := t.linedUp(l.Text); placed != nil && len(units) != t.Width {
 			units = placed
 		}
-		if n := len(slices.DeleteFunc(slices.Clone(units), func(cell []byte) bool { return !looksLikeUnit(cell) })); n > most {
+		n := len(slices.DeleteFunc(slices.Clone(units), func(cell []byte) bool { return !looksLikeUnit(cell) }))
+		numbers := len(slices.DeleteFunc(slices.Clone(units), func(cell []byte) bool { return !syntax.IsNumber(cell) }))
+		if n > most && (n != 1 || numbers == 0 || !looksLikeUnit(units[0])) { // "Min,10.1,30.2" has none
 			h.units, most = texts(units), n
 		}
 	}

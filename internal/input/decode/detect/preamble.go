@@ -25,6 +25,12 @@ func (t *draft) statedClock(above []scan.Line) (c rules.Clock, doubt string) {
 	firm := false // a bare "period" or "rate" yields to a key that speaks of samples
 	note := func(key string, value, beside []byte) {
 		words, cell := vocab.TitleOf(key), number.Read(bytes.Trim(value, " \t,;\""), number.Either)
+		ambiguous := false // as 1,000 is
+		if grouped := number.Read(bytes.Trim(value, " \t,;\""), number.Point); grouped.Kind.IsNumber() && grouped.Value != cell.Value {
+			if ambiguous = true; t.Delimiter != ';' {
+				cell = grouped
+			}
+		}
 		if s, ok := stamp.Parse(scan.Trim(value)); ok && !s.HasDate && !s.Short && words.Has(" interval period ") {
 			cell = number.Cell{Value: s.Seconds, Unit: []byte("s"), Kind: number.Dressed}
 		}
@@ -57,6 +63,8 @@ func (t *draft) statedClock(above []scan.Line) (c rules.Clock, doubt string) {
 		}
 		if before > 0 && math.Abs(c.Step/before-1) > 0.01 {
 			doubt = fmt.Sprintf("the heading gives several rates, and that of %q is used; if that is wrong, give --rate", key)
+		} else if ambiguous && c.Step != before {
+			doubt = fmt.Sprintf("the heading's %q is read as %v; if its comma means otherwise, give --rate", scan.Trim(value), cell.Value)
 		}
 	}
 	if n := len(above); n >= 2 {
