@@ -21,6 +21,7 @@ func TestClocksThatAreEasyToMisread(t *testing.T) {
 		"milliseconds that are all 0":          {"date,time,ms,a,b\n", "«2006-01-02,15:04:05»,0,«a»,«b»", time.Minute, nil},
 		"an uptime beside the time":            {"Up-Time;UTC;Date;a;b\n", "00:00:00;«15:04:05;02.01.2006»;«a»;«b»", time.Second, nil},
 		"a start on every row":                 {"Date/Time,Step time (s),a,b\n", "2025-03-14 10:15:30,«s»,«a»,«b»", time.Second, nil},
+		"the month again":                      {"time,MonthOfYear,a,b\n", "«iso»,3,«a»,«b»", time.Second, nil},
 		"two minutes run together":             {"time,a,b\n", "«150405.0»,«a»,«b»", 300 * time.Millisecond, nil},
 		"hours with an h":                      {"date;heure;a;b\n", "«02/01/2006;15h04»;«a»;«b»", 30 * time.Minute, nil},
 		"and an m and an s":                    {"date;heure;a;b\n", "«02/01/2006;15h04m05s»;«a»;«b»", 15 * time.Second, nil},

@@ -112,3 +112,11 @@ func TestWhatOnlyLooksLikeAClockOrASenderIsNone(t *testing.T) {
 		t.Run(name, func(t *testing.T) { c.check(t, 1) })
 	}
 }
+
+func TestANumberBeforeALabelIsNoPartOfIt(t *testing.T) {
+	reading{everySecond("«15:04:05» «a» b=«b»"), "col1|b", ""}.check(t, 1)
+}
+
+func TestASendersNumberBeforeALabelStaysInIt(t *testing.T) {
+	reading{inBatches(readingRows, "«15:04:05» 1 t=«a»", "«15:04:05» 2 t=«b»"), "1 t|2 t", ""}.check(t, 1)
+}

@@ -136,6 +136,7 @@ func TestWhatALayoutLeavesUnexplainedIsTold(t *testing.T) {
 		"rain after the hour":              {"Year,Month,Day,Hour,mm,a\n" + strings.ReplaceAll(wander("«2006,01,02,15»,{y},{x}", time.Hour), ",-", ","), "could be a reading"},
 		"a last row of maxima":             {"No.,time,a\n" + rows("«n»,«iso»,{x}") + "Max,2025-03-14T10:17:11Z,9.1\n", "sum up"},
 		"units below the names":            {"Temp,Press,Flow\nTime,C,bar,l/min\n" + rows("«iso»,{x},{y},{x}"), "named nothing"},
+		"a marker that is near":            {"a\n" + strings.Repeat(render("«a»", 30, 0)+"-1\n", 20), "--missing=-1"},
 		"shifted names":                    {"kind,tag,time,a\n" + rows("gps,«iso»,{x},{y}"), "shifted"},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -143,7 +143,12 @@ func (a textChecks) farMarkers() string {
 			if len(rest)+1 >= len(c.values) || end == 0 && len(rest)*10 < len(c.values)*9 || slices.Contains(a.Missing, end) || codes.Known(end) {
 				continue
 			}
-			if len(distinct(rest)) >= least/2 && math.Abs(end-median(rest)) > 5*(slices.Max(rest)-slices.Min(rest)) {
+			// A whole number among fractions need not be so far.
+			spans := 5.0
+			if end == math.Trunc(end) && share(rest, func(v float64) bool { return v == math.Trunc(v) }) < 0.5 && len(rest)*10 >= len(c.values)*9 {
+				spans = 1.5
+			}
+			if len(distinct(rest)) >= least/2 && math.Abs(end-median(rest)) > spans*(slices.Max(rest)-slices.Min(rest)) {
 				return fmt.Sprintf("%v recurs far from the other values of %s, and is read as a reading; if it means none, give --missing=%[1]v", end, quote(c.name))
 			}
 		}

@@ -73,7 +73,7 @@ func (a nameChecks) guessedNames() string {
 	} else if !mixed || a.Named || a.Profiled {
 		return ""
 	}
-	return fmt.Sprintf("the names %s are guessed from the words beside the numbers; if they are wrong, give --names for a table, or patterns with --layout", a.firstNames())
+	return fmt.Sprintf("the names %s are guessed from the words beside the numbers; if they are wrong, give --names for a table, or patterns with --layout", list(slices.DeleteFunc(slices.Clone(a.Channels), func(name string) bool { return numbered < 1 && vocab.NamesNothing(name, nil) })))
 }
 
 // labelsLead reports whether each value of a row has its channel's name before it, with no other value between.

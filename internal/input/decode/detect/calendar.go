@@ -56,7 +56,7 @@ func (p clockReader) calendarIn(order [2]int) *candidate {
 	c := &candidate{Clock: rules.Clock{Kind: sample.Calendar}}
 	var found [len(slots)]bool
 	hasMax := slices.ContainsFunc(p.columns, func(c *column) bool { return c.title.Is(" max ") }) // then min may be a minimum
-	last := -2 // the column furthest right
+	last := -2                                                                                    // the column furthest right
 	for s, slot := range slots {
 		switch {
 		case s > year && s < hour && !found[year], s == day && !found[month], s == dayOfYear && found[month],

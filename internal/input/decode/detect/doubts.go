@@ -101,9 +101,9 @@ func (p clockChooser) markTwins(chosen *candidate) {
 	}
 }
 
-// repeatsPartOf reports whether a column, whatever its name, changes and is one part of the date or the time in every row.
+// repeatsPartOf reports whether a column is one part of the date or the time in every row. One that changes may have any name.
 func (c *column) repeatsPartOf(times []float64, zone *time.Location) bool {
-	if !c.run.whole || c.run.Moves() == 0 || c.run.n < len(times) || c.run.n < 16 {
+	if !c.run.whole || c.run.Moves() == 0 && !c.title.Has(" year month day hour ") || c.run.n < len(times) || c.run.n < 16 {
 		return false
 	}
 	return slices.ContainsFunc([]func(time.Time) int{

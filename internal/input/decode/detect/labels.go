@@ -17,10 +17,11 @@ import (
 // "1 t:21.4" and then "2 t:19.8", they say whose the label is.
 func (e recordFinder) leadsBare() bool {
 	var numbers []string
+	plotted := false // as Arduino's plotter has it, with colons
 	for _, l := range e.Lines {
 		_, text := syntax.CutPrefixes(l.Text)
-		if word, rest := scan.CutWord(text); syntax.IsNumber(word) && syntax.BeginsPart(rest) && bytes.IndexByte(rest, ':') > 0 {
-			numbers = append(numbers, string(word))
+		if word, rest := scan.CutWord(text); syntax.IsNumber(word) && syntax.BeginsPart(rest) && syntax.IndexJoint(rest) > 0 {
+			numbers, plotted = append(numbers, string(word)), plotted || bytes.IndexByte(rest, ':') > 0
 		}
 	}
 	small := !slices.ContainsFunc(numbers, func(n string) bool { return len(n) > 2 || !scan.IsDigit(n[0]) })
@@ -29,7 +30,7 @@ func (e recordFinder) leadsBare() bool {
 	// A sample of under three rounds cannot yet show that they take turns.
 	turns := turnOf(numbers) != nil || distinct == len(numbers) || len(numbers) < 3*distinct && distinct <= 8
 	numbered := small && changes*10 > len(numbers)*9 && turns
-	return len(numbers) > 0 && !numbered
+	return !numbered && (plotted || distinct > 8 && distinct*4 > len(numbers))
 }
 
 // labelsDecimalCommas reports whether "a: 21,5" holds one number in these

@@ -183,5 +183,5 @@ func BeginsPart(text []byte) bool {
 	if _, ok := number.Parse(text[:end]); ok {
 		return true
 	}
-	return end > 0 && end+1 < len(text) && text[end] == ':' && !scan.IsSpace(text[end+1])
+	return end > 0 && end+1 < len(text) && (text[end] == ':' || text[end] == '=') && !scan.IsSpace(text[end+1])
 }

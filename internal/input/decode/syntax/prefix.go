@@ -84,7 +84,7 @@ func beginsMessage(text []byte) bool {
 // CutFirstCell removes a time that is the first cell of a line whose others are
 // labelled: "10:15:30,a=1", "1500 ms: a=1", "1.5s a=1" or "+0.499 a=1".
 func (p *Lead) CutFirstCell(text []byte) []byte {
-	if word, rest := scan.CutWord(text); (scan.HasPrefix(word, "+") || bytes.HasSuffix(word, []byte("s"))) && IsFraction(bytes.TrimSuffix(word, []byte("s"))) && len(rest) > 0 && scan.IsLetter(rest[0]) && !BeginsPart(rest) && IndexJoint(rest) > 0 {
+	if word, rest := scan.CutWord(text); (scan.HasPrefix(word, "+") || bytes.HasSuffix(word, []byte("s"))) && IsFraction(bytes.TrimSuffix(word, []byte("s"))) && len(rest) > 0 && scan.IsLetter(rest[0]) && IndexJoint(rest) > 0 && (!BeginsPart(rest) || rest[IndexJoint(rest)] == '=') {
 		p.Stamp, p.Title = word, "time (s)"
 		return rest
 	} else if len(text) == 0 || !scan.IsDigit(text[0]) {
