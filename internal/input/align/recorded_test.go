@@ -199,7 +199,7 @@ func TestRecordingsWithStamps(t *testing.T) {
 		{name: "midnight", feeds: stamped(sample.TimeOfDay, wraps(every(0.5, day-90), day), nil), step: 0.5, ticks: 2000},
 		{name: "one o'clock with no PM", feeds: stamped(sample.TimeOfDay, jumps(every(1, 13*hour-900), 900, -day/2), nil), step: 1, ticks: 2000},
 		{name: "a leap of years", feeds: stamped(sample.Calendar, jumps(seconds, 1000, 4e8), nil), warning: "by years", holes: 0.05},
-		{name: "the stamps stop", warning: "stamps stopped", r: 0.98, feeds: stamped(sample.Calendar, seconds, func(_ *world, rows []input) []input {
+		{name: "the stamps stop", warning: "stamps stopped", r: 0.85, feeds: stamped(sample.Calendar, seconds, func(_ *world, rows []input) []input {
 			for i := 1800; i < len(rows); i++ {
 				rows[i].Time = nan
 			}

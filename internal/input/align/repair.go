@@ -17,7 +17,7 @@ const (
 	// borrowedRows is how many rows running can share the last stamp seen.
 	borrowedRows = 1024
 	// Where habitRows running have each had a stamp, only lapseRows can.
-	habitRows, lapseRows = 64, 8
+	habitRows, lapseRows = 64, 64
 
 	hour = 3600
 	day  = 24 * hour

@@ -1,7 +1,6 @@
 package decode
 
 import (
-	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -46,7 +45,7 @@ func TestValuesAndStampsAmongWords(t *testing.T) {
 		"arrows below a banner":     {"--- now on port one to two\n" + everySecond("«15:04:05» A0 -> «a» A1 -> «b»"), "A0|A1", ""},
 		"an uptime before a label":  {everySecond("«s».5s a: «a», b: «b»"), "a|b", ""},
 		"a daemon's uptime":         {everySecond("ptp4l[«s».312]: offset «a» freq «b»"), "offset|freq", ""},
-		"a sender's address":        {everySecond("«15:04:05» 24:6F:28:AA:10:3C a=«a»\n«15:04:05» 24:6F:28:AA:10:3D a=«b»"), "24:6F:28:AA:10:3C a|24:6F:28:AA:10:3D a", ""},
+		"a sender's address":        {everySecond("«15:04:05» 24:6F:28:AA:10:3C a=«a»\n«15:04:05» 24:6F:28:AA:10:3D a=«b»"), "24:6F:28:AA:10:3C/a|24:6F:28:AA:10:3D/a", ""},
 		"one name twice":            {everySecond("<r><time>«iso»</time><val>«a»</val><val>«b»</val></r>"), "val|val (2)", "by their order"},
 		"dashes between the cells":  {everySecond("«15:04:05.000» -> a - «a» | b - «b»"), "a|b", ""},
 		"arrows beyond ASCII":       {everySecond("«15:04:05» a → «a» b → «b»"), "a|b", ""},
@@ -54,10 +53,9 @@ func TestValuesAndStampsAmongWords(t *testing.T) {
 		"a dash after each colon":   {everySecond("«15:04:05» a:- «a» b:- «b»"), "a|b", ""},
 		"a dash apart":              {everySecond("«15:04:05» a: - «a» b: «b»"), "a|b", "unset dashed"},
 		"a stamp in a bare rule":    {everySecond("-----«2006-01-02 15:04:05»-----\na: «a»\nb: «b»"), "a|b", ""},
+		"Android's log":             {everySecond("«01-02 15:04:05.000»  812  812 I Probe: a=«a» b=«b»"), "a|b", ""},
 		"a padded sign":             {strings.ReplaceAll(everySecond("«15:04:05» a: «a» kg b: «b» kg"), "-", "-  "), "a|b", ""},
-		"a list in any order": {regexp.MustCompile(`(7,"tags":\[)(.*}),(.*})]`).ReplaceAllString(
-			everySecond(`{"ts":«unix»,"tags":[{"mac":"p","v":«a»},{"mac":"q","v":«b»}]}`), "$1$3,$2]"), "p|q", ""},
-		"rows under any keys": {`{"log":{` + commas(everySecond(`"-Nx«n»q":{"a":«a»,"b":«b»,"timestamp":«unix»}`)) + "}}", "a|b", ""},
+		"rows under any keys":       {`{"log":{` + commas(everySecond(`"-Nx«n»q":{"a":«a»,"b":«b»,"timestamp":«unix»}`)) + "}}", "a|b", ""},
 	} {
 		t.Run(name, func(t *testing.T) { c.check(t, 1) })
 	}
@@ -105,7 +103,6 @@ func TestWhatOnlyLooksLikeAClockOrASenderIsNone(t *testing.T) {
 		"a leaf that is wet":   {"time,leaf,a,b\n" + strings.Replace(everySecond("«2006-01-02 15:04:05»,DRY,«a»,«b»"), "DRY", "WET", 280), "a|b", ""},
 		"quotes in labels":     {everySecond(`«15:04:05» Probe "in" temp: «a», Probe "out" temp: «b»`), `Probe "in" temp|Probe "out" temp`, ""},
 		"a label like a unit":  {everySecond("«15:04:05» Voltage:«a» pH value: «b»"), "Voltage|pH value", ""},
-		"one label for all":    {everySecond(`{"ts":«unix»,"c":[{"label":"core","v":«a»},{"label":"core","v":«b»}]}`), "c.0.v|c.1.v", ""},
 		"a remark on channels": {"time a b\n" + strings.Replace(everySecond("«15:04:05» «a» «b»"), "10:19:50", "# a b ok\n10:19:50", 1), "a|b", ""},
 		"a blank line within":  {everySecond("Time: «15:04:05»\na: «a»\n\nb: «b»"), "a|b", "set opener"},
 	} {

@@ -110,7 +110,7 @@ func TestWhatALayoutLeavesUnexplainedIsTold(t *testing.T) {
 		"a unit under its own key":         {strings.Replace(rows(`{"t":«unix»,"a":{x},"unit":"F"}`), `"F"`, `"C"`, 300), "not applied"},
 		"a unit in a comment":              {"# Units: C\na,b\n" + rows("{x},{y}") + "# Units: F\n" + rows("{x},{y}") + rows("{x},{y}"), `changes from "C" to "F"`},
 		"another row of units":             {"time,a,b\n,W,%\n" + rows("«iso»,{x},{y}") + ",kW,%\n2026-01-01T00:00:00Z,1,2\n", "other units"},
-		"a list by place":                  {rows(`{"t":«unix»,"p":[{"where":"x","v":{x}},{"where":"y","v":{y}}]}` + "\n" + `{"t":«unix».5,"p":[{"where":"y","v":{y}},{"where":"x","v":{x}}]}`), "--layout"},
+		"a list by place":                  {rows(`{"t":«unix»,"p":[{"where":"x","v":{x}},{"where":"y","v":{y}}]}` + "\n" + `{"t":«unix».5,"p":[{"where":"y","v":{y}},{"where":"x","v":{x}}]}`), "known by their places"},
 		"an uneven count":                  {"a,b\n" + rows("{x},1«0405»"), `"b" rises steadily`},
 		"a label that lends its words":     {rows("cpu some short={x} long={y}\nio full short={y} long={x}"), "guessed from the words"},
 		"a rota":                           {"Jour,date,a\n" + wander("«Monday,2006-01-02»,{x}", 24*time.Hour), ""},
@@ -127,7 +127,7 @@ func TestWhatALayoutLeavesUnexplainedIsTold(t *testing.T) {
 		"a second monitor's clock":         {"when,a,,stamped,b\n" + rows("«2006-01-02 15:04:05»,{x},,«2006-01-02 15:04:05».5,{y}"), "several columns"},
 		"a letter for a clock":             {"a,D\n" + rows("{x},«n».5"), "one letter"},
 		"Unix seconds called ms":           {"Timestamp [ms],a\n" + rows("«unix»,{x}"), "look like Unix seconds"},
-		"another time of day":              {"time,a,read\n" + rows("«iso»,{x},09:07:«05»"), `"read" has`},
+		"another time of day":              {"time,a,clock\n" + rows("«iso»,{x},09:07:«05»"), `"clock" has`},
 		"a local time too":                 {"time,a,local\n" + rows("«iso»,{x},12:«04:05»"), ""},
 		"only constants are read":          {rows("PUT a interval=10 «unix».0:{x}"), "are not read"},
 		"a rate that is thinned":           {"Sample rate: 1000 Hz\nDecimation: 10\na,b\n" + rows("{x},{y}"), "says both"},
@@ -137,6 +137,9 @@ func TestWhatALayoutLeavesUnexplainedIsTold(t *testing.T) {
 		"a last row of maxima":             {"No.,time,a\n" + rows("«n»,«iso»,{x}") + "Max,2025-03-14T10:17:11Z,9.1\n", "sum up"},
 		"units below the names":            {"Temp,Press,Flow\nTime,C,bar,l/min\n" + rows("«iso»,{x},{y},{x}"), "named nothing"},
 		"a marker that is near":            {"a\n" + strings.Repeat(render("«a»", 30, 0)+"-1\n", 20), "--missing=-1"},
+		"seconds after a point":            {"time,a\n" + rows("«2006-01-02 15:04.05»,{x}"), "could be seconds"},
+		"one day of another calendar":      {"time,Day,a\n" + rows("«iso»,60748,{x}"), "part of a date"},
+		"names in a list of objects":       {`{"parameters":[{"name":"n"},{"name":"v"}],"data":[` + commas(rows(`["«iso»",{x},{y}]`)) + "]}", "only places"},
 		"shifted names":                    {"kind,tag,time,a\n" + rows("gps,«iso»,{x},{y}"), "shifted"},
 	} {
 		t.Run(name, func(t *testing.T) {

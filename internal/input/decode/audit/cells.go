@@ -28,7 +28,7 @@ func (a textChecks) unusedSigns() string {
 			for _, i := range c.records {
 				words = append(words, l.texts[i])
 			}
-			bears := c.turnsWith(words)
+			bears := l.name == "" && c.turnsWith(words)
 			words = slices.DeleteFunc(distinct(words), func(word string) bool { return word == "" })
 			joined := strings.ToLower(strings.Join(words, ""))
 			units := share(words, func(word string) bool { return number.IsUnit([]byte(word)) }) == 1 && share(words, func(word string) bool { return number.Pole(word) != "" }) < 1 &&
@@ -143,9 +143,9 @@ func (a textChecks) farMarkers() string {
 			if len(rest)+1 >= len(c.values) || end == 0 && len(rest)*10 < len(c.values)*9 || slices.Contains(a.Missing, end) || codes.Known(end) {
 				continue
 			}
-			// A whole number among fractions need not be so far.
+			// A negative whole number among fractions need not be so far.
 			spans := 5.0
-			if end == math.Trunc(end) && share(rest, func(v float64) bool { return v == math.Trunc(v) }) < 0.5 && len(rest)*10 >= len(c.values)*9 {
+			if end < 0 && end == math.Trunc(end) && share(rest, func(v float64) bool { return v == math.Trunc(v) }) < 0.5 && len(rest)*10 >= len(c.values)*9 {
 				spans = 1.5
 			}
 			if len(distinct(rest)) >= least/2 && math.Abs(end-median(rest)) > spans*(slices.Max(rest)-slices.Min(rest)) {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/lagtop/lagtop/internal/input/decode/layout"
+	"github.com/lagtop/lagtop/internal/input/decode/number"
 	"github.com/lagtop/lagtop/internal/input/decode/scan"
 	"github.com/lagtop/lagtop/internal/input/decode/vocab"
 	"github.com/lagtop/lagtop/internal/text"
@@ -47,7 +48,9 @@ func (a clockChecks) unusedStep() string {
 	return ""
 }
 
-var thinning = regexp.MustCompile(`(?i)decim(at|ier)|down-?sampl|re-?sampl|divi[ds]|averag|epoch length|every \d`)
+var thinning = regexp.MustCompile(`(?i)decim(at|ier)|down-?sampl|re-?sampl|rate divi|averag.*\d|epoch length|every \d`)
+
+var firstNumber = regexp.MustCompile(`\d[\d.,]*\d|\d`)
 
 // otherRates tells that the heading's step is not all that it says of the rate.
 func (a clockChecks) otherRates() string {
@@ -61,7 +64,12 @@ func (a clockChecks) otherRates() string {
 			said = append(said, line)
 		}
 	}
-	if len(said) < 2 {
+	// In whatever unit, a line agrees if its number is the step or the rate.
+	differs := func(line []byte) bool {
+		n := number.Read(firstNumber.Find(line), number.Either).Value
+		return !(math.Abs(math.Remainder(math.Log10(n*step), 3)) < 0.01 || math.Abs(math.Remainder(math.Log10(n/step), 3)) < 0.01) || thinning.Match(line)
+	}
+	if len(said) < 2 || !slices.ContainsFunc(said, differs) {
 		return ""
 	}
 	return fmt.Sprintf("the rows are taken to be %s apart, though the heading says both %s and %s; if that is wrong, give --rate", text.Seconds(step), quote(said[0]), quote(said[1]))

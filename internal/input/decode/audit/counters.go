@@ -38,7 +38,7 @@ func (c *series) counts(wanted, first, table bool) string {
 	named := (c.title.Bare().Is(parts) || c.title.Has(parts) && !c.title.Has(" per ") && min(rises, falls) <= 0.1*(rises+falls)) && c.whole() || c.title.EndsIn(vocab.DateWords)
 	timely := c.title.Has(vocab.TimeWords) && !c.title.Is(" ts tempo ")
 	switch {
-	case named && (wanted && c.title.Bare().Is(parts) || slices.Min(c.values) < slices.Max(c.values)):
+	case named && (c.title.Bare().Is(parts) || slices.Min(c.values) < slices.Max(c.values)):
 		return "is named as a part of a date"
 	case len(c.title) == 1 && c.title.Unit() > 0 && c.title.Unit() <= 1 && len(c.name) > 1 && c.name != "us" && c.whole() && slices.Min(c.values) < slices.Max(c.values): // "us" is a processor's user time
 		return "is named as a unit of time"
@@ -59,7 +59,7 @@ func (c *series) counts(wanted, first, table bool) string {
 		return "rises evenly and starts again"
 	case !oneWay || len(distinct(c.values)) < 3:
 	case rises+falls > 0.9 && (exact || wanted && (first || near(moves, step, 0.2) > 0.8)) || c.keepsPace(),
-		wanted && min(rises, falls) == 0 && rises+falls > 0.5, wanted && exact && len(moves) >= least && first, stamp.EpochUnit(c.values[0]) > 0 && c.whole():
+		wanted && falls == 0 && rises > 0.9 && c.whole(), wanted && exact && len(moves) >= least && first, stamp.EpochUnit(c.values[0]) > 0 && c.whole():
 		return map[bool]string{true: "rises steadily", false: "falls steadily"}[step > 0]
 	case counter && falls == 0 && (timely || timer.MatchString(c.name) || c.whole() && slices.Max(c.values)-slices.Min(c.values) < 2*float64(len(distinct(c.values)))):
 		return "only counts up"

@@ -75,6 +75,9 @@ func (s *Sample) residue(i int) (kind string, words [][]byte) {
 	for _, c := range r.Cells {
 		at := scan.Offset(text, c.Text)
 		if at < 0 {
+			if !bytes.Contains(rest, c.Text) { // its sign may stand apart
+				c.Text = bytes.TrimLeft(c.Text, "+-")
+			}
 			at = bytes.Index(rest, c.Text)
 		}
 		if kind += strings.Map(dropDigit, c.Name); at >= 0 { // a label may have taken in a time

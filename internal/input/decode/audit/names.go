@@ -2,12 +2,9 @@ package audit
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 
@@ -50,30 +47,54 @@ func (a nameChecks) lostNames() string {
 		quote(poor[0]), spare[0].Number, quote(spare[0].Text))
 }
 
-// guessedNames tells of names that are made from the words round the numbers, and not all alike.
+func isPlace(name string) bool {
+	return vocab.NamesNothing(name[strings.LastIndexByte(name, '/')+1:], nil) || strings.HasSuffix(name, " (2)")
+}
+
+// guessedNames tells of names that are made from the words round the numbers, and are no plain labels.
 func (a nameChecks) guessedNames() string {
-	numbered := share(a.Channels, func(name string) bool {
-		return vocab.NamesNothing(name[strings.LastIndexByte(name, '/')+1:], nil) || strings.HasSuffix(name, " (2)")
-	})
-	units := share(a.Channels, func(name string) bool { return len(name) > 1 && number.IsUnit([]byte(name)) })
-	mixed := slices.ContainsFunc(a.Channels, a.isPatterned) && numbered < 1 || (numbered > 0 && numbered < 1 || units > 0 || numbered == 0 && !a.labelsLead()) && a.Layout.Separator != "" && a.Layout.Header == nil && a.Layout.Naming == ""
-	// A line's first label lends its words to the later ones, though only some of them may be theirs.
-	mixed = mixed || slices.ContainsFunc(a.Channels, func(name string) bool {
-		first, later, _ := strings.Cut(name, "/")
-		return strings.Contains(first, " ") && slices.Contains(a.Layout.Habits.Shared, later)
-	})
+	named := slices.DeleteFunc(slices.Clone(a.Channels), isPlace)
+	units := slices.ContainsFunc(named, func(name string) bool { return len(name) > 1 && number.IsUnit([]byte(name)) })
+	headless := a.Layout.Separator != "" && a.Layout.Header == nil && a.Layout.Naming == ""
+	guessed := slices.ContainsFunc(named, a.isPatterned) || slices.ContainsFunc(named, a.isLent) || a.listHasNames() ||
+		headless && len(named) > 0 && (len(named) < len(a.Channels) || units || !a.labelsLead())
+	if !guessed || a.Named || a.Profiled {
+		return ""
+	} else if len(named) == 0 {
+		named = a.Channels
+	}
+	return fmt.Sprintf("the names %s are guessed from the words beside the numbers; if they are wrong, give --names for a table, or patterns with --layout", list(named))
+}
+
+// isLent reports whether a name begins with the several words of its line's first label, of which only some may be its own.
+func (a *audit) isLent(name string) bool {
+	first, later, _ := strings.Cut(name, "/")
+	return strings.Contains(first, " ") && slices.Contains(a.Layout.Habits.Shared, later)
+}
+
+// listHasNames reports whether words beside a labelled list, after its numbers or on a line that recurs above it, may name them.
+func (a *audit) listHasNames() bool {
 	names, cells := a.columns()
-	for _, name := range names { // words after the numbers of a list are more likely their names than their units, and so is a line that recurs above it
-		if next := cells[strings.TrimSuffix(name, "0")+"1"]; a.Layout.Syntax == "labelled" && strings.HasSuffix(name, ".0") && next != nil {
-			mixed = mixed || a.wordsAside() || share(a.Records, func(r Record) bool { return r.Cells == nil }) > 0.1 || !bytes.Equal(number.Read(cells[name][0], number.Either).Unit, number.Read(next[0], number.Either).Unit)
+	return a.Layout.Syntax == "labelled" && slices.ContainsFunc(names, func(name string) bool {
+		next := cells[strings.TrimSuffix(name, "0")+"1"]
+		return strings.HasSuffix(name, ".0") && next != nil && (a.wordsAside() || share(a.Records, func(r Record) bool { return r.Cells == nil }) > 0.1 ||
+			!bytes.Equal(number.Read(cells[name][0], number.Either).Unit, number.Read(next[0], number.Either).Unit))
+	})
+}
+
+// placedNames tells of values that a syntax of names leaves to be known by their places.
+func (a nameChecks) placedNames() string {
+	if a.Named || a.Layout.Separator != "" || len(a.Records) == 0 {
+		return ""
+	} else if a.Layout.Habits.Document && len(a.Channels) > 1 && share(a.Channels, isPlace) == 1 && bytes.Contains(a.Records[0].Line.Text, []byte(`name"`)) {
+		return fmt.Sprintf("the names %s are only places, though the document has names elsewhere; to use those, give --rename", a.firstNames())
+	}
+	for _, name := range a.Channels {
+		if stem, second := strings.CutSuffix(name, " (2)"); second && (!a.Profiled || isPlace(stem)) {
+			return fmt.Sprintf("values of one name are told apart by their order, as %s is; name them with --rename", quote(name))
 		}
 	}
-	if at := slices.IndexFunc(a.Channels, func(name string) bool { return strings.HasSuffix(name, " (2)") }); at >= 0 && !mixed && a.Layout.Separator == "" && !a.Named && (!a.Profiled || vocab.NamesNothing(strings.TrimSuffix(a.Channels[at], " (2)"), nil)) {
-		return fmt.Sprintf("values of one name are told apart by their order, as %s is; name them with --rename", quote(a.Channels[at]))
-	} else if !mixed || a.Named || a.Profiled {
-		return ""
-	}
-	return fmt.Sprintf("the names %s are guessed from the words beside the numbers; if they are wrong, give --names for a table, or patterns with --layout", list(slices.DeleteFunc(slices.Clone(a.Channels), func(name string) bool { return numbered < 1 && vocab.NamesNothing(name, nil) })))
+	return ""
 }
 
 // labelsLead reports whether each value of a row has its channel's name before it, with no other value between.
@@ -109,51 +130,4 @@ func (a *audit) isPatterned(channel string) bool {
 	return slices.ContainsFunc(a.Layout.Habits.Patterns, func(pattern string) bool {
 		return strings.Contains(pattern, channel[strings.LastIndexByte(channel, '/')+1:]+"}")
 	})
-}
-
-// index finds the number that tells a channel from its like, as in "CH1" or "probes.1.value".
-var index = regexp.MustCompile(`^(\pL*[ _]?|.*\.)(\d+)(?:$|\.| ?[(\[])`)
-
-var portName = regexp.MustCompile(`(?i)^(ch|chan|channel|ai|in|input|a|v)?[ _]?\d+$`)
-
-// numberedNames tells of channels that are known by their numbers, while other words go with the
-// same numbers: in a line of the heading for each, or in text at the same place in a list.
-func (a nameChecks) numberedNames() string {
-	var words []string
-	for i, name := range a.Channels[:min(len(a.Channels), 16)] {
-		m := index.FindStringSubmatch(name)
-		if m == nil || a.Named || a.Profiled || len(a.Records) == 0 {
-			continue
-		}
-		entry := regexp.MustCompile(`^\W*(?:\pL+[ _]?)?0*` + m[2] + `\b\W+(\pL\D*)`)
-		said := ""
-		for _, l := range a.Heading {
-			if found := entry.FindSubmatch(l.Text); found != nil && l.Number != a.Header && a.Layout.Header != nil {
-				said += strings.Join(slices.DeleteFunc(vocab.TitleOf(string(found[1])), func(word string) bool { return number.IsUnit([]byte(word)) }), " ")
-			}
-		}
-		for _, c := range slices.Concat(a.Records[0].Cells, a.Records[len(a.Records)/2].Cells) {
-			listed := strings.Contains(c.Name+".", "."+m[2]+".") || m[1] == "col" && strings.HasSuffix(c.Name, "."+strconv.Itoa(i)) // a row's cells count from 1, and may begin with its time
-			if listed = listed || c.Name != name && vocab.Leaf(c.Name) == name; c.Role == layout.Ignore && listed && plainName.Match(c.Text) && !number.IsUnit(c.Text) {
-				said = cmp.Or(said, string(c.Text))
-			}
-		}
-		if said != "" {
-			words = append(words, said)
-		}
-	}
-	if n := len(a.Channels); words == nil && n > 1 && !a.Named && !a.Profiled && a.Layout.Header != nil && share(a.Channels, portName.MatchString) == 1 {
-		for _, l := range a.Heading { // a list that names them in order, with their units
-			if text := scan.Trim(bytes.TrimLeft(l.Text, "#/%")); l.Number != a.Header && plainName.Match(text) && !bytes.ContainsAny(text, ",;\t.") && !number.IsUnit(text) {
-				words = append(words, string(text))
-			}
-		}
-		if len(words) < n || !slices.ContainsFunc(a.Heading, func(l scan.Line) bool { return number.IsUnit(scan.Trim(l.Text)) }) {
-			return ""
-		}
-	}
-	if len(distinct(words)) < 2 {
-		return ""
-	}
-	return fmt.Sprintf("the names %s are only numbers, though words such as %s go with them; to use those, give --names for a table, or else --rename", a.firstNames(), quote(words[0]))
 }

@@ -19,6 +19,8 @@ import (
 	"github.com/lagtop/lagtop/internal/text"
 )
 
+var decimalMinutes = regexp.MustCompile(`\d[ T]\d\d?:\d\d\.[0-5]\d$`)
+
 // guessedClock shows how the first row is timed, unless that is plain: each part of the clock is
 // spelt or named as a time, a count's size suits its unit, and no other column has another time of day.
 func (a clockChecks) guessedClock() string {
@@ -33,7 +35,9 @@ func (a clockChecks) guessedClock() string {
 		cell := a.firstCell(c.Name)
 		if c.Role == layout.Time {
 			parts = append(parts, c.Name)
-			why = cmp.Or(why, a.doubtCount(c, cell))
+			if why = cmp.Or(why, a.doubtCount(c, cell)); why == "" && decimalMinutes.Match(cell) {
+				why = fmt.Sprintf("the last digits of %s could be seconds", quote(cell))
+			}
 		}
 	}
 	why = cmp.Or(why, a.otherTime(at))
@@ -83,7 +87,7 @@ func (a clockChecks) otherTime(row int) string {
 	const zoneStep = 900
 	for _, l := range a.leftovers {
 		s, ok := stamp.Parse([]byte(l.texts[row]))
-		if !ok || !s.HasTime || l.name == "" || a.Layout.Clock.Kind == layout.Elapsed || s.Seconds == 0 && !s.HasDate {
+		if !ok || !s.HasTime || !vocab.TitleOf(l.name).NamesClock() || vocab.TitleOf(l.name).Has(" uptime elapsed ") || a.Layout.Clock.Kind == layout.Elapsed || s.Seconds == 0 && !s.HasDate {
 			continue
 		}
 		if apart := math.Abs(math.Remainder(s.Seconds-a.Records[row].Time, zoneStep)); apart >= 60 && l.changes() {
@@ -141,7 +145,7 @@ var bracketed = regexp.MustCompile(`[(\[]([^)\]]*)`)
 func plainUnit(name string) bool {
 	return !slices.ContainsFunc(bracketed.FindAllStringSubmatch(name, -1), func(m []string) bool {
 		t := vocab.TitleOf(m[1])
-		return t.Unit() > 0 && (strings.ContainsAny(m[1], "?\ufffd\\/") || !t.Only(vocab.TimeWords+vocab.TimeQualifiers+"milli micro nano from decimal 1970 01 ") && len(t) > 1)
+		return t.Unit() > 0 && (strings.ContainsAny(m[1], "?\ufffd\\/") || len(t) > 1 && t.Has(" m u n mu tenth tenths hundredth hundredths thousandths centi deci half "))
 	})
 }
 

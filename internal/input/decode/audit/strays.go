@@ -14,9 +14,9 @@ import (
 // summaryRows tells of a few rows that call themselves totals, and are read among the rest.
 func (a rowChecks) summaryRows() string {
 	var found [][]byte
-	for _, r := range a.Records {
+	for i, r := range a.Records {
 		if len(r.Values) > 0 && slices.ContainsFunc(r.Cells, func(c Cell) bool {
-			return (c.Role == layout.Ignore || c.Role == layout.Channel) && len(c.Text) > 2 && len(c.Text) < 32 && scan.IsLetter(c.Text[0]) && sumsUp(c)
+			return (c.Role == layout.Ignore || c.Role == layout.Channel) && len(c.Text) > 2 && len(c.Text) < 32 && scan.IsLetter(c.Text[0]) && sumsUp(c, i >= len(a.Records)-least/2)
 		}) {
 			found = append(found, r.Line.Text)
 		}
@@ -27,11 +27,11 @@ func (a rowChecks) summaryRows() string {
 	return fmt.Sprintf("rows such as %s are read as samples; if they sum up others, take them out, or make their label a key with --layout", quote(found[0]))
 }
 
-// sumsUp reports whether a cell is the label of a total. A comment must say no more.
-func sumsUp(c Cell) bool {
+// sumsUp reports whether a cell is the label of a total. In the closing rows, so is a comment or another statistic.
+func sumsUp(c Cell, closing bool) bool {
 	const totals = " total totals subtotal sum average mean avg summe zwischensumme gesamt mittelwert moyenne "
 	t := vocab.TitleOf(string(c.Text))
-	return t.Is(totals+"max min maximum minimum median sigma std stdev stddev ") || t.Has(totals) && !vocab.TitleOf(c.Name).Has(vocab.CommentWords)
+	return closing && t.Is(totals+"max min maximum minimum median sigma std stdev stddev ") || t.Has(totals) && !vocab.TitleOf(c.Name).Has(vocab.CommentWords)
 }
 
 // strayEnds tells of a first or last row that is far from all others in every

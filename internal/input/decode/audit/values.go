@@ -14,11 +14,11 @@ import (
 	"github.com/lagtop/lagtop/internal/input/decode/vocab"
 )
 
-var failure = regexp.MustCompile(`(?i)err|bad|fail|invalid|fault|timeout`)
+var failure = regexp.MustCompile(`(?i)(^|[^a-z])(err|bad|fail|invalid|fault|timeout)`)
 
 // voidedValues tells of a flag, in words or numbers, at whose rarer values a channel leaps.
 func (a valueChecks) voidedValues() string {
-	const flagWords = " status quality qualifier valid validity err error qc qa flag ok "
+	const flagWords = " quality qualifier valid validity err error qc qa flag ok "
 	var flags []*leftover
 	for _, l := range a.leftovers {
 		if vocab.TitleOf(l.name).Has(flagWords) || slices.ContainsFunc(distinct(l.present), failure.MatchString) {

@@ -55,8 +55,7 @@ func (p clockReader) calendarIn(order [2]int) *candidate {
 	const year, month, day, dayOfYear, hour, hhmm, minute = 0, 1, 2, 3, 4, 5, 6
 	c := &candidate{Clock: rules.Clock{Kind: sample.Calendar}}
 	var found [len(slots)]bool
-	hasMax := slices.ContainsFunc(p.columns, func(c *column) bool { return c.title.Is(" max ") }) // then min may be a minimum
-	last := -2                                                                                    // the column furthest right
+	last := -2 // the column furthest right
 	for s, slot := range slots {
 		switch {
 		case s > year && s < hour && !found[year], s == day && !found[month], s == dayOfYear && found[month],
@@ -76,7 +75,9 @@ func (p clockReader) calendarIn(order [2]int) *candidate {
 			nameless := column.name == "" && p.table && inPlace && (s != hhmm || found[dayOfYear]) && (s == year || found[year])
 			named := column.title.Is(slot.names) || column.title.Bare().Is(slot.names) || s == year && column.title.EndsIn(" yyyy ")
 			named = named && (s <= minute || !found[hhmm] || len(column.name) > 1) // after hhmm, S is a status
-			named = named && (s != minute || !column.title.Is(" min ") || !hasMax || !p.try(c).course.restless())
+			if column.title.Is(" min ") && i+1 < len(p.columns) && p.columns[i+1].title.Is(" max ") && p.try(c).course.restless() {
+				continue
+			}
 			if !column.numeric() || !nameless && !named && (!inPlace || !found[year] || s != dayOfYear || column.run.high <= 31 || !column.run.rising()) || slices.ContainsFunc(c.Parts, func(q rules.Part) bool { return q.Column == i }) {
 				continue
 			}

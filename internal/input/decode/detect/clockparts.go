@@ -50,7 +50,7 @@ func (p clockReader) addTimeOfDay(c *candidate) {
 				times++
 			}
 		}
-		if times*10 > column.filled()*9 && (best < 0 || i == date+1 || i == date-1) && !column.title.Has(" up uptime elapsed duration ") {
+		if times*10 > column.filled()*9 && (best < 0 || i == date+1 || i == date-1) {
 			best = i
 		}
 	}
@@ -108,7 +108,6 @@ func (p clockReader) addCount(c *candidate, i int) *candidate {
 	}
 	twin := unit > 0 && unit < 1 && len(t) > 1 && len(t) == len(before) && slices.Equal(t[:len(t)-1], before[:len(t)-1])
 	named := unit > 0 && next && (len(t) == 1 && (len(t[0]) > 1 || last.Kind != rules.HhmmPart) || t.Only(vocab.TimeWords+vocab.TimeQualifiers))
-	named = named && !(t.Is(" min ") && c.course.restless()) // a minimum
 	if !column.numeric() || !twin && !named && c.course.restless() || !c.course.whole || slices.ContainsFunc(c.Parts, func(q rules.Part) bool { return q.Column == i }) {
 		return nil
 	}

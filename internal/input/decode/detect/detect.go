@@ -154,9 +154,10 @@ func (e *Evidence) weigh() (*Finding, error) {
 	}
 	if best.Prose {
 		known.Patterns = e.records().findUnlabelled(best, false)
-		known.Shared, known.DecimalComma = e.records().sharedLabels(best), e.records().labelsDecimalCommas()
+		known.Bare, known.DecimalComma = e.records().leadsBare(), e.records().labelsDecimalCommas()
+		known.Shared = e.records().sharedLabels(best, known.Bare)
 		sections := e.records().findSections(best)
-		known.Headings, known.Labels, known.Dated, known.Bare = sections.Headings, sections.Labels, e.records().datesBlocks(), e.records().leadsBare()
+		known.Headings, known.Labels, known.Dated = sections.Headings, sections.Labels, e.records().datesBlocks()
 	}
 	found, err := e.records().recordLayout(best, known)
 	if found != nil && best.Prose && found.Plan.Clock.Parts == nil {

@@ -56,7 +56,7 @@ func (e fitter) fit(l *layout.Layout) (*Finding, error) {
 		return nil, err
 	}
 	if c := &found.Plan.Clock; l.Clock.Stated && c.Step == 0 && c.Parts == nil {
-		stated, _ := (&draft{Table: *found.Table}).statedClock(e.Lines[:found.Start])
+		stated, _ := (&draft{Table: *found.Table}).statedClock(e.Lines[:found.Start], l.Decimal == layout.Comma)
 		if c.Step, c.Offset = stated.Step, c.Offset+stated.Offset; c.Step == 0 && found.Notes == nil {
 			found.Warnings = append(found.Warnings, "the heading gives no step, as --layout says that it does; give --rate")
 		}

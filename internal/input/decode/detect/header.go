@@ -83,8 +83,8 @@ func (t *draft) findHeading(lines []scan.Line, body int, s shape) heading {
 			units = placed
 		}
 		n := len(slices.DeleteFunc(slices.Clone(units), func(cell []byte) bool { return !looksLikeUnit(cell) }))
-		numbers := len(slices.DeleteFunc(slices.Clone(units), func(cell []byte) bool { return !syntax.IsNumber(cell) }))
-		if n > most && (n != 1 || numbers == 0 || !looksLikeUnit(units[0])) { // "Min,10.1,30.2" has none
+		minima := len(units) > 1 && bytes.EqualFold(units[0], []byte("min")) && !slices.ContainsFunc(units[1:], syntax.IsText)
+		if n > most && !minima {
 			h.units, most = texts(units), n
 		}
 	}

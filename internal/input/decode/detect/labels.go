@@ -57,9 +57,10 @@ func (e recordFinder) labelsDecimalCommas() bool {
 
 // sharedLabels finds labels such as Hum in "In: 21 Hum: 40" and "Out: 9 Hum: 80",
 // which mean one thing after each of the labels that begin a line.
-func (e recordFinder) sharedLabels(s *syntax.Syntax) (shared []string) {
+func (e recordFinder) sharedLabels(s *syntax.Syntax, bare bool) (shared []string) {
 	var pairs tally // the first label of a line, and a later one
 	p := syntax.Parser{State: &syntax.State{}}
+	p.Known.Bare = bare
 	p.Emit = func() {
 		for _, f := range p.Fields[1:min(len(p.Fields), syntax.MaxLabel)] {
 			if t := vocab.TitleOf(string(f.Name)); syntax.ClassOf(f.Text) == syntax.NumberClass && !t.Is(vocab.TimeWords+vocab.SenderWords+"t ms ") || string(f.Name) == "T" {

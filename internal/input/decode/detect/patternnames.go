@@ -21,15 +21,17 @@ func (p *phrase) before(i int) []byte {
 	return text
 }
 
-// joinNames gives back to their words the digits of "esp32" or "GR3D", which never change.
+// joinNames gives back to their words the digits of "GR3D" or "boiler-1", which never change.
 // Only a line that sets some number apart shows that they are no readings.
 func (p *phrase) joinNames() {
-	glued := func(s slot) bool {
-		return s.from > 0 && scan.IsLetter(p.line[s.from-1])
+	letterAt := func(i int) bool { return i >= 0 && i < len(p.line) && scan.IsLetter(p.line[i]) }
+	if len(p.rows) < 4*ChangeLines || !slices.ContainsFunc(p.slots, func(s slot) bool { return !letterAt(s.from-1) && s.changes() }) {
+		return
 	}
-	if len(p.rows) >= 4*ChangeLines && slices.ContainsFunc(p.slots, func(s slot) bool { return !glued(s) && s.changes() }) {
-		p.slots = slices.DeleteFunc(p.slots, func(s slot) bool { return glued(s) && !s.changes() && !syntax.IsFraction(p.line[s.from:s.to]) })
-	}
+	p.slots = slices.DeleteFunc(p.slots, func(s slot) bool {
+		inWord := letterAt(s.to) || scan.HasPrefix(p.line[s.to:], "/") || p.line[s.from] == '-' && letterAt(s.from-2) && letterAt(s.from-3)
+		return letterAt(s.from-1) && inWord && !s.changes() && !syntax.IsFraction(p.line[s.from:s.to])
+	})
 }
 
 // nameSlots names each value by the word before it. One that has none since the last comma, as in "9.8 sy, 0.0 ni", takes the next.
@@ -114,4 +116,10 @@ func (p *phrase) ownWord(group []*phrase) string {
 		}
 	}
 	return ""
+}
+
+// namedByUnit reports whether a slot's name is only the unit of the value before, as in "20.9 C / 69.6 F".
+func (p *phrase) namedByUnit(i int) bool {
+	left := p.before(i)
+	return i > 0 && bytes.Contains(left[:syntax.UnitLength(left)], []byte(p.slots[i].name))
 }

@@ -199,7 +199,7 @@ func (e recordFinder) findUnlabelled(s *syntax.Syntax, clock bool) []string {
 			uptime := at.from == 0 && vocab.SecondsIn(string(scan.Trim(after[:syntax.UnitLength(after)]))) > 0 && run.rising()
 			times := clock && (uptime || at.timely && run.Falls*10 <= run.Rises) && len(p.rows)*4 >= rounds
 			switch {
-			case read || !times && (at.timely || !at.wanders() || !isWord(p.line, at.from, at.to)):
+			case read || !times && (at.timely || !at.wanders() || !isWord(p.line, at.from, at.to) || p.namedByUnit(i)):
 				at.name = syntax.Unread
 			case uptime:
 				at.name, adds = "time", true

@@ -21,13 +21,13 @@ import (
 
 // statedClock looks above a table for the time between its rows, which
 // oscilloscopes and LabVIEW give there in place of a column.
-func (t *draft) statedClock(above []scan.Line) (c rules.Clock, doubt string) {
+func (t *draft) statedClock(above []scan.Line, decimalComma bool) (c rules.Clock, doubt string) {
 	firm := false // a bare "period" or "rate" yields to a key that speaks of samples
 	note := func(key string, value, beside []byte) {
 		words, cell := vocab.TitleOf(key), number.Read(bytes.Trim(value, " \t,;\""), number.Either)
 		ambiguous := false // as 1,000 is
 		if grouped := number.Read(bytes.Trim(value, " \t,;\""), number.Point); grouped.Kind.IsNumber() && grouped.Value != cell.Value {
-			if ambiguous = true; t.Delimiter != ';' {
+			if ambiguous = true; t.Delimiter != ';' && !decimalComma {
 				cell = grouped
 			}
 		}

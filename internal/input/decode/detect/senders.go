@@ -197,7 +197,7 @@ func (p senderFinder) partsRows(c *column, r recurrence, named, lone, leading bo
 	case named:
 		// A sample of a long table may be all one time, with no name twice.
 		return recurs || r.clashes*2 > r.rows || lone && !c.numeric() && !c.title.Is(" id ") || p.sight == Glimpse && r.rows < 16
-	case r.distinct < 2 || !r.novel || r.rows*2 < p.rows, r.distinct == 7 && r.clashes == 0 && stamp.IsWeekday(c.first()):
+	case r.distinct < 2 || !r.novel || r.rows*2 < p.rows, r.distinct == 7 && r.clashes == 0 && !slices.ContainsFunc(c.cells, func(cell []byte) bool { return !stamp.IsWeekday(cell) }):
 		return false
 	case r.clashes*5 >= r.rows && r.left*10 <= r.clashes:
 		return recurs || !c.numeric() && r.clashes*10 >= r.rows*9 && lone

@@ -73,10 +73,10 @@ func (e tableFinder) tableLayout(d syntax.Dialect) (*Finding, error) {
 		e.garbled = true
 		return nil, nil
 	}
-	if t.Header == nil {
+	if t.Header == nil && t.Delimiter == ' ' {
 		labelClocks(p.columns[:t.Width])
 	}
-	stated, doubt := t.statedClock(e.Lines[:h.end])
+	stated, doubt := t.statedClock(e.Lines[:h.end], slices.ContainsFunc(p.columns, func(c *column) bool { return c.marks.Comma > c.marks.Point }))
 	p.statedStep = stated.Step
 	plan, err := p.plan()
 	if err != nil {

@@ -196,7 +196,7 @@ func (p *Parser) classify(value []byte, found *branches, top bool) *[]branch {
 	case first == nil:
 		return nil
 	case first[0] == '{':
-		if top || long || describesRow(first) || namesItems(value) {
+		if top || long || describesRow(first) {
 			return &found.batches
 		}
 	case first[0] == '[':
@@ -242,22 +242,6 @@ func isTimedRow(object []byte) (timed bool) {
 		timed = timed || isTime(scan.Unquote(m.Value))
 	}
 	return timed
-}
-
-// namesItems reports whether the first objects of a list differ in a place or an address, and hold no lists.
-func namesItems(list []byte) bool {
-	var names [2][]byte
-	items := scan.MembersOf(list)
-	for i := 0; i < len(names) && items.Next() && items.Value[0] == '{'; i++ {
-		for m := scan.MembersOf(items.Value); m.Next(); {
-			if m.Value[0] == '[' {
-				return false
-			} else if m.Value[0] == '"' && names[i] == nil && vocab.Among(string(m.Key), " mac address addr rom location room label value_type ") {
-				names[i] = m.Value
-			}
-		}
-	}
-	return names[0] != nil && !bytes.Equal(names[0], names[1])
 }
 
 // row emits an array of cells as a record.

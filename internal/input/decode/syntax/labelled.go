@@ -2,7 +2,6 @@ package syntax
 
 import (
 	"bytes"
-	"net"
 	"slices"
 	"strconv"
 
@@ -45,6 +44,9 @@ func (p *Parser) labelled(line []byte) (size int) {
 			continue
 		} else if p.Known.Dashed && scan.HasPrefix(rest, "- ") {
 			rest = scan.TrimLeft(rest[1:])
+		}
+		if len(p.Fields) == 0 {
+			label = p.takeAddress(label)
 		}
 		if quoted {
 			rest = skipVerb(rest)
@@ -132,19 +134,6 @@ func IndexJoint(text []byte) int {
 // isClockTime reports whether text begins like the "0:15:30" of a time.
 func isClockTime(text []byte) bool {
 	return len(text) > 6 && text[1] == ':' && text[4] == ':' && scan.IsDigit(text[0]) && scan.IsDigit(text[2]) && scan.IsDigit(text[3]) && scan.IsDigit(text[5])
-}
-
-// inAddress reports whether the colon at i is one of those in "24:6F:28:AA:10:3C".
-func inAddress(text []byte, i int) bool {
-	const size = len("24:6F:28:AA:10:3C")
-	for from := i - 2; from >= 0 && from > i-size+2; from -= 3 {
-		if from+size <= len(text) && text[from+2] == ':' && text[from+size-3] == ':' {
-			if _, err := net.ParseMAC(string(text[from : from+size])); err == nil {
-				return true
-			}
-		}
-	}
-	return false
 }
 
 // lastLabel returns the name that ends text, or nil if it has no letter.

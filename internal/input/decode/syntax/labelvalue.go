@@ -23,7 +23,8 @@ func (p *Parser) cutValue(text []byte) (value, rest []byte) {
 	}
 	if len(text) == 0 {
 		return nil, nil
-	} else if digits := scan.TrimLeft(text[1:]); (text[0] == '-' || text[0] == '+') && len(digits) < len(text)-1 && len(digits) > 0 && scan.IsDigit(digits[0]) { // as scales pad it
+	} else if digits := scan.TrimLeft(text[1:]); (scan.HasPrefix(text, "-  ") || scan.HasPrefix(text, "+ ")) && len(digits) > 0 && scan.IsDigit(digits[0]) {
+		// Scales pad a sign. With one space, a dash may stand for a value that is missing.
 		if value, rest = p.cutValue(digits); value != nil {
 			return p.Join(text[:1], value), rest
 		}

@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"bytes"
+	"slices"
 
 	"github.com/lagtop/lagtop/internal/input/decode/number"
 	"github.com/lagtop/lagtop/internal/input/decode/scan"
@@ -115,6 +116,11 @@ func (p *Lead) cutProcess(text []byte) []byte {
 	if at := bytes.IndexByte(second, '['); at > 0 && bytes.HasSuffix(second, []byte("]:")) {
 		p.Tag = second[:at]
 		return after
+	}
+	if level, message := scan.CutWord(after); len(level) == 1 && bytes.ContainsAny(level, "EWIDV") && len(bytes.Trim(slices.Concat(first, second), "0123456789")) == 0 {
+		if rest := p.cutTag(message); len(rest) < len(message) { // Android's process, thread, level and tag
+			return rest
+		}
 	}
 	if third, _ := scan.CutWord(after); string(second) == "-" && isLevel(third) {
 		p.Tag = first

@@ -70,10 +70,10 @@ const (
 	RateWords = " samplerate samprate sampfreq samplingrate samplingfrequency samplefrequency scanrate updaterate datarate outputrate lograte loggingrate fs "
 	// SenderWords name a column that says whose values a row holds.
 	SenderWords = " id device dev devid deviceid devicename sensor sensorid sensorname entity entityid station stationid node nodeid " +
-		"model channel chan ch topic host hostname mac rom addr address serial serialnumber sn eui deveui friendlyname " +
+		"model channel chan ch topic host hostname mac addr address serial serialnumber sn eui deveui friendlyname " +
 		"metric measurement variable parameter param field series signal symbol ticker iface cpu "
 	// NameWords may do so, and do beside a column of valueWords.
-	NameWords = " name key tag tagname label type valuetype kind item source location site room probe quantity "
+	NameWords = " name key tag tagname label type kind item source location site room probe quantity "
 	// OwnerWords end the name of a column that does so whenever its values come back.
 	OwnerWords   = " name tag tagname source src sender location site room probe sensor device node station logger board host machine "
 	CommentWords = " comment comments note notes remark remarks "
