@@ -10,12 +10,16 @@ import (
 	"github.com/lagtop/lagtop/internal/input/decode/scan"
 )
 
+// auditSeconds is the least time between audits, so that a fast pipe pays only for one at its end.
+const auditSeconds = 5
+
 // auditor audits a layout as it was found, against more lines each time.
 type auditor struct {
 	found detect.Finding
 	in    detect.Evidence
 	told  audit.Told
-	rest  runs // of the lines that have come since
+	rest  runs    // of the lines that have come since
+	last  float64 // the host's time at the last audit
 }
 
 // audit adds to a detected layout's doubts what it leaves unexplained. A pipe has not been
@@ -25,7 +29,7 @@ func (d *chooser) audit(found *detect.Finding, in *detect.Evidence) {
 	if d.auditor = nil; found.Given || o.trying || found.Layout.Flow {
 		return
 	}
-	a := &auditor{found: *found, in: *in}
+	a := &auditor{found: *found, in: *in, last: d.state.Arrival}
 	a.found.Reader = rules.Compile(found.Layout)
 	a.found.Plan.Clock = found.Plan.Clock
 	doubts := a.doubts(o, in.Later, in.Sight == detect.Whole)
@@ -40,7 +44,8 @@ func (d *chooser) watch(l scan.Line) {
 	if a := d.auditor; a != nil {
 		before := a.rest.halvings
 		l.Text = scan.Clip(l.Text, scan.LongLine)
-		if a.rest.add(l); a.rest.halvings > before {
+		if a.rest.add(l); a.rest.halvings > before && l.Arrival-a.last >= auditSeconds {
+			a.last = l.Arrival
 			d.auditAgain(false)
 		}
 	}

@@ -20,6 +20,9 @@ func addressAt(text []byte, from int) bool {
 
 // inAddress reports whether the colon at i is one of an address's.
 func inAddress(text []byte, i int) bool {
+	if (i < 3 || text[i-3] != ':') && (i+3 >= len(text) || text[i+3] != ':') { // as for nearly every label
+		return false
+	}
 	for from := i - 2; from > i-addressSize+2; from -= 3 {
 		if addressAt(text, from) {
 			return true

@@ -148,7 +148,7 @@ func lastLabel(text []byte) []byte {
 		case '(', '[':
 			depth--
 		}
-		if depth < 0 || depth == 0 && (c == ',' || c == ';' || c == '|' || c == '\t' || c == '{' || c == '&' || partsQuote(text, start-1) || c == ' ' && start > 1 && (text[start-2] == ' ' || text[start-2] == '-')) {
+		if depth < 0 || depth == 0 && (c == ',' || c == ';' || c == '|' || c == '\t' || c == '{' || c == '&' || (c == '\'' || c == '"') && partsQuote(text, start-1) || c == ' ' && start > 1 && (text[start-2] == ' ' || text[start-2] == '-')) {
 			break
 		}
 		letters = letters || scan.IsLetter(c) || c == '@' // a printer's heater
@@ -173,10 +173,10 @@ func lastLabel(text []byte) []byte {
 	return text
 }
 
-// partsQuote reports whether text has a quote at i that no label would reach across: one that opens
-// a message, as in "got 'a=1" or "b'a=1", or the last of a log's several quoted fields.
+// partsQuote reports whether no label would reach across the quote at i: it opens
+// a message, as in "got 'a=1" or "b'a=1", or is the last of a log's several quoted fields.
 func partsQuote(text []byte, i int) bool {
-	if text[i] != '\'' && text[i] != '"' || i == 0 || i+1 == len(text) || bytes.IndexByte(text[i+1:], text[i]) >= 0 {
+	if i == 0 || i+1 == len(text) || bytes.IndexByte(text[i+1:], text[i]) >= 0 {
 		return false
 	} else if text[i+1] == ' ' {
 		return bytes.Count(text[:i], text[i:i+1]) > 2

@@ -23,10 +23,12 @@ func (p *Parser) cutValue(text []byte) (value, rest []byte) {
 	}
 	if len(text) == 0 {
 		return nil, nil
-	} else if digits := scan.TrimLeft(text[1:]); (scan.HasPrefix(text, "-  ") || scan.HasPrefix(text, "+ ")) && len(digits) > 0 && scan.IsDigit(digits[0]) {
+	} else if scan.HasPrefix(text, "-  ") || scan.HasPrefix(text, "+ ") {
 		// Scales pad a sign. With one space, a dash may stand for a value that is missing.
-		if value, rest = p.cutValue(digits); value != nil {
-			return p.Join(text[:1], value), rest
+		if digits := scan.TrimLeft(text[1:]); len(digits) > 0 && scan.IsDigit(digits[0]) {
+			if value, rest = p.cutValue(digits); value != nil {
+				return p.Join(text[:1], value), rest
+			}
 		}
 	}
 	_, n := number.Scan(text, '.')
