@@ -53,7 +53,7 @@ func TestValuesAndStampsAmongWords(t *testing.T) {
 		"a dash after each colon":   {everySecond("«15:04:05» a:- «a» b:- «b»"), "a|b", ""},
 		"a dash apart":              {everySecond("«15:04:05» a: - «a» b: «b»"), "a|b", "unset dashed"},
 		"a stamp in a bare rule":    {everySecond("-----«2006-01-02 15:04:05»-----\na: «a»\nb: «b»"), "a|b", ""},
-		"Android's log":             {everySecond("«01-02 15:04:05.000»  812  812 I Probe: a=«a» b=«b»"), "a|b", ""},
+		"Android's log":             {everySecond("«01-02 15:04:05.000»  812  812 I Probe: a=«a» b=«b»"), "a|b", "no year"},
 		"a padded sign":             {strings.ReplaceAll(everySecond("«15:04:05» a: «a» kg b: «b» kg"), "-", "-  "), "a|b", ""},
 		"rows under any keys":       {`{"log":{` + commas(everySecond(`"-Nx«n»q":{"a":«a»,"b":«b»,"timestamp":«unix»}`)) + "}}", "a|b", ""},
 	} {

@@ -140,6 +140,8 @@ func TestWhatALayoutLeavesUnexplainedIsTold(t *testing.T) {
 		"seconds after a point":            {"time,a\n" + rows("«2006-01-02 15:04.05»,{x}"), "could be seconds"},
 		"one day of another calendar":      {"time,Day,a\n" + rows("«iso»,60748,{x}"), "part of a date"},
 		"names in a list of objects":       {`{"parameters":[{"name":"n"},{"name":"v"}],"data":[` + commas(rows(`["«iso»",{x},{y}]`)) + "]}", "only places"},
+		"a unit that would multiply":       {rows("speed=«a»M"), "in thousands or millions"},
+		"stamps with no year":              {rows("«Jan _2 15:04:05» rig a={x}"), "no year"},
 		"shifted names":                    {"kind,tag,time,a\n" + rows("gps,«iso»,{x},{y}"), "shifted"},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -83,7 +83,7 @@ func (s *Sample) Doubts(told *Told) []string {
 	a.tell(values.unevenLists, values.variedLabels)
 	a.tell(series.guessedRoles, series.splitSeries, series.spells, series.countingLabels)
 	a.tell(text.unreadTime, clock.counters, clock.unusedStep, clock.numbersAside)
-	a.tell(clock.packedCount, clock.guessedClock, clock.otherRates, clock.unusedZone)
+	a.tell(clock.packedCount, clock.guessedClock, clock.otherRates, clock.unusedZone, clock.missingYear)
 	a.tell(text.unusedKey, series.numberedRuns, series.repeatedTimes, series.interleaved, series.wrapped)
 	a.tell(text.commentedRows, text.unreadNumbers)
 	a.tell(text.unusedSigns, text.mixedUnits, text.splitNumbers)

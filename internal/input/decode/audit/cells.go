@@ -98,10 +98,10 @@ func (a textChecks) mixedUnits() string {
 		multiplied := func(cell []byte) bool {
 			return bytes.ContainsAny(cell[len(cell)-1:], "kM") && syntax.IsNumber(cell) && number.Read(cell, number.Either).Unit == nil
 		}
-		if flagged := slices.IndexFunc(cells[name], multiplied); flagged >= 0 && share(cells[name], multiplied) < 0.1 && !slices.ContainsFunc(cells[name], func(cell []byte) bool {
+		if flagged := slices.IndexFunc(cells[name], multiplied); flagged >= 0 && (share(cells[name], multiplied) < 0.1 || share(cells[name], func(cell []byte) bool { return cell[len(cell)-1] == 'M' }) == 1) && !slices.ContainsFunc(cells[name], func(cell []byte) bool {
 			return !multiplied(cell) && math.Abs(number.Read(cell, number.Either).Value)*100 > math.Abs(number.Read(cells[name][flagged], number.Either).Value)
 		}) {
-			return fmt.Sprintf("a few numbers under %s, such as %s, are read in thousands or millions; if the letter is a flag, give captures with --layout", quote(name), quote(cells[name][flagged]))
+			return fmt.Sprintf("numbers under %s, such as %s, are read in thousands or millions; if the letter is a flag or a unit, give captures with --layout", quote(name), quote(cells[name][flagged]))
 		}
 		if at >= 0 && share(cells[name], bare) > 0.02 && (a.Layout.Count(layout.Key) == 0 || a.Layout.Usual != "") && !slices.ContainsFunc(a.Layout.Columns, func(c layout.Column) bool { return c.Name == name && c.Scaled }) {
 			return fmt.Sprintf("only some numbers under %s have a suffix, as in %s, and it is not applied; if it multiplies, set scaled with --layout, and if they are codes, give --ignore", quote(name), quote(cells[name][at]))

@@ -159,3 +159,19 @@ func (a *audit) wanders(name string) bool {
 	}
 	return !l.ordered()
 }
+
+// missingYear tells of a file's stamps, such as syslog's, that cannot be dated.
+func (a clockChecks) missingYear() string {
+	at := a.firstTimed()
+	if at < 0 || a.Timed || a.Layout.Clock.Kind != layout.Elapsed || !math.IsNaN(a.Records[at].Line.Arrival) {
+		return ""
+	}
+	lead, _ := syntax.CutPrefixes(a.Records[at].Line.Text)
+	for _, c := range append(slices.Clip(a.Records[at].Cells), Cell{Text: lead.Stamp}) {
+		s, _ := stamp.Parse(c.Text)
+		if unix, _ := s.Unix(stamp.MonthFirst, nil); s.Yearless && (c.Role == layout.Time || math.Abs(unix-a.Records[at].Time) < 86400) {
+			return fmt.Sprintf("stamps such as %s have no year, so times are given in seconds and not as dates; to match a dated source, give offset=", quote(c.Text))
+		}
+	}
+	return ""
+}
