@@ -1,6 +1,7 @@
 package decode
 
 import (
+	"fmt"
 	"regexp"
 	"strings"
 	"testing"
@@ -98,4 +99,14 @@ func TestAMinimumIsNoMinute(t *testing.T) {
 
 func TestACommaInARateIsTold(t *testing.T) {
 	reading{"Sample Rate: 2,000 Hz\na\tb\n" + everySecond("«a»\t«b»"), "a|b", "read as 2000"}.check(t, 0.0005)
+}
+
+func TestTheDayOfTheYearEndsAt2400(t *testing.T) {
+	input := "Date,Hour,Jul,a\n"
+	for hour := range 96 {
+		input += fmt.Sprintf("2025-01-%02d,%02d00,%[1]d,1.5\n", 13+hour/24, 1+hour%24)
+	}
+	if r := decodeFile(t, input, Options{}); r.names() != "a" {
+		t.Error(r.summary())
+	}
 }

@@ -128,7 +128,7 @@ func TestLayoutsThatAreEasyToMisread(t *testing.T) {
 		{"a key that recurs in the heading", "sensorname=one\nsensorname=two\ntime,a,b\n" + rows("«iso»,«a»,«b»"), "a|b", 1, ""},
 		{"the month first, and no names", every(time.Hour, "«01 02 2006 15» «a» «b»"), "col5|col6", 3600, "parts of a time"},
 		{"a date after a station", every(time.Hour, "7,12,«2006,01,02,15»,«a»,«b»"), "col1|col2|col7|col8", 3600, ""},
-		{"hours in hundreds", "Date,Hour (PST),a,b\n" + every(time.Hour, "«2006-01-02,1504»,«a»,«b»"), "a|b", 3600, ""},
+		{"hours in hundreds", "Date,Hour (PST),a,b\n" + every(time.Hour, "«2006-01-02,1504»,«a»,«b»"), "a|b", 3600, "--zone"},
 		{"PM before the time", "Date,Time,a,b\n" + every(10*time.Minute, "«2006/01/02,PM 03:04:05»,«a»,«b»"), "a|b", 600, ""},
 		{"an hour alone", "when\ta\tb\n" + every(time.Hour, "«January 2, 2006 3 PM»\t«a»\t«b»"), "a|b", 3600, ""},
 		{"a date at a time", "when;a;b\n" + rows("«Jan 2, 2006 @ 15:04:05»;«a»;«b»"), "a|b", 1, ""},

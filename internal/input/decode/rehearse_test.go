@@ -142,6 +142,8 @@ func TestWhatALayoutLeavesUnexplainedIsTold(t *testing.T) {
 		"names in a list of objects":       {`{"parameters":[{"name":"n"},{"name":"v"}],"data":[` + commas(rows(`["«iso»",{x},{y}]`)) + "]}", "only places"},
 		"a unit that would multiply":       {rows("speed=«a»M"), "in thousands or millions"},
 		"stamps with no year":              {rows("«Jan _2 15:04:05» rig a={x}"), "no year"},
+		"one probe's id":                   {rows(`a/1 {"t":«unix»,"probe":{"id":"x1","v":{x}},"meter":{"w":{y}}}` + "\n" + `a/2 {"t":«unix»,"probe":{"id":"x2","v":{y}},"meter":{"w":{x}}}`), "its own object's"},
+		"a zone beside the hour":           {"Date,Hour (PST),a\n" + wander("«2006-01-02,1504»,{x}", time.Hour), "--zone"},
 		"shifted names":                    {"kind,tag,time,a\n" + rows("gps,«iso»,{x},{y}"), "shifted"},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -86,7 +86,7 @@ func (a *audit) listHasNames() bool {
 func (a nameChecks) placedNames() string {
 	if a.Named || a.Layout.Separator != "" || len(a.Records) == 0 {
 		return ""
-	} else if a.Layout.Habits.Document && len(a.Channels) > 1 && share(a.Channels, isPlace) == 1 && bytes.Contains(a.Records[0].Line.Text, []byte(`name"`)) {
+	} else if a.Layout.Habits.Document && len(a.Channels) > 1 && share(a.Channels, isPlace) == 1 && bytes.Contains(a.Records[0].Line.Text, []byte("name")) {
 		return fmt.Sprintf("the names %s are only places, though the document has names elsewhere; to use those, give --rename", a.firstNames())
 	}
 	for _, name := range a.Channels {

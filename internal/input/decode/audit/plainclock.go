@@ -97,7 +97,7 @@ func (a clockChecks) otherTime(row int) string {
 	return ""
 }
 
-var spokenZone = regexp.MustCompile(`(?i)\btime ?zone\b|\b(utc|gmt) ?[-+]\d|\([-+]\d\d:\d\d\)|\b(?-i:(Europe|America|Asia|Africa|Australia|Pacific)/[A-Z]\pL+)|^(?-i:[ECMP][SD]T)$`)
+var spokenZone = regexp.MustCompile(`(?i)\btime ?zone\b|\b(utc|gmt) ?[-+]\d|\([-+]\d\d:\d\d\)|\b(?-i:(Europe|America|Asia|Africa|Australia|Pacific)/[A-Z]\pL+)|(^|\()(?-i:[ECMP][SD]T)($|\))`)
 
 var universal = regexp.MustCompile(`\b(UTC|GMT)( ?[-+]0+(:00)?)?($|[^-+ \d]| [^-+])`)
 

@@ -23,6 +23,8 @@ func (a seriesChecks) guessedRoles() string {
 		t, first := vocab.TitleOf(vocab.Leaf(c.Name)), a.firstCell(c.Name)
 		switch {
 		case a.Profiled || c.Prefix != "" || len(first) == 0 || slices.ContainsFunc(a.Layout.Doubts, func(doubt string) bool { return strings.HasPrefix(doubt, quote(c.Name)) }):
+		case c.Role == layout.Key && a.Layout.Usual == "" && a.Layout.Syntax == "json" && a.keysOneObject(c.Name):
+			return fmt.Sprintf("%s is put into the names of all that shares its line, as in %s; if it is only its own object's, ignore it with --layout", quote(c.Name), a.firstNames())
 		case c.Role == layout.Key && a.Layout.Usual == "" && inList.MatchString(c.Name):
 			return fmt.Sprintf("%s changes, so the list's order may too, and its channels are known by their places; give captures with --layout", quote(c.Name))
 		case c.Role == layout.Key && a.Layout.Usual == "" && (scan.IsDigit(first[0]) || bytes.ContainsAny([]byte(c.Name), "/")) && !t.Has(vocab.SenderWords+vocab.NameWords+vocab.OwnerWords+"index gpu pid code ") && !t.Is(vocab.SenderWords) && !strings.HasSuffix(strings.ToLower(c.Name), "id"):
@@ -34,6 +36,13 @@ func (a seriesChecks) guessedRoles() string {
 		}
 	}
 	return ""
+}
+
+// keysOneObject reports whether a key stands in an object that has readings, while others have some too.
+func (a *audit) keysOneObject(key string) bool {
+	at := strings.LastIndexByte(key, '.')
+	own := share(a.Channels, func(name string) bool { return strings.Contains(name, key[:at+1]) })
+	return at > 0 && own > 0 && own < 1 && !inList.MatchString(key)
 }
 
 // inDate reports whether a column goes on from a year, a month and a day, with nothing between.

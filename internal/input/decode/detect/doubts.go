@@ -110,7 +110,10 @@ func (c *column) repeatsPartOf(times []float64, zone *time.Location) bool {
 		time.Time.Year, time.Time.YearDay, time.Time.Day, time.Time.Hour,
 		func(t time.Time) int { return int(t.Month()) }, func(t time.Time) int { return t.Hour()*100 + t.Minute() },
 	}, func(part func(time.Time) int) bool {
-		return slices.EqualFunc(c.values, times, func(v, t float64) bool { return v == float64(part(sample.WallTime(t).In(zone))) })
+		return slices.EqualFunc(c.values, times, func(v, t float64) bool {
+			at := sample.WallTime(t).In(zone)
+			return v == float64(part(at)) || math.Mod(t, 86400) == 0 && v == float64(part(at.Add(-time.Second))) // 24:00 is of the day that ends
+		})
 	})
 }
 
