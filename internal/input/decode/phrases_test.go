@@ -117,3 +117,8 @@ func TestANumberBeforeALabelIsNoPartOfIt(t *testing.T) {
 func TestASendersNumberBeforeALabelStaysInIt(t *testing.T) {
 	reading{inBatches(readingRows, "«15:04:05» 1 t=«a»", "«15:04:05» 2 t=«b»"), "1 t|2 t", ""}.check(t, 1)
 }
+
+func TestASenderNamesAnUnlabelledNumberOnce(t *testing.T) {
+	input := everySecond("«15:04:05» got 'node=roof,T=«a»' with RSSI «b»\n«15:04:05» got 'node=field,T=«a»' with RSSI «b»")
+	reading{input, "roof/T|roof/RSSI|field/T|field/RSSI", "guessed"}.check(t, 1)
+}

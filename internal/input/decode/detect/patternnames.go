@@ -111,7 +111,7 @@ func (p *phrase) ownWord(group []*phrase) string {
 		return all
 	}
 	for _, word := range words(p) {
-		if syntax.IsText([]byte(word)) && !slices.ContainsFunc(group, func(q *phrase) bool { return q != p && slices.Contains(words(q), word) }) {
+		if syntax.IsText([]byte(word)) && !slices.Contains(p.read, word) && !slices.ContainsFunc(group, func(q *phrase) bool { return q != p && slices.Contains(words(q), word) }) {
 			return word
 		}
 	}

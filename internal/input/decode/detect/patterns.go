@@ -19,7 +19,8 @@ const maxPatterns = 16
 type phrase struct {
 	line  []byte // the first of its kind
 	slots []slot
-	rows  []int // the places in the sample of all of its kind
+	rows  []int    // the places in the sample of all of its kind
+	read  []string // the values of its labels, which may be keys already
 }
 
 // slot is where a phrase has a value.
@@ -104,7 +105,7 @@ func (e recordFinder) groupLines(s *syntax.Syntax, stamps bool) (phrases []*phra
 		slots, rest := slotsOf(line, stamps)
 		p := kinds[string(rest)]
 		if p == nil {
-			kinds[string(rest)] = &phrase{line, slots, []int{row}}
+			kinds[string(rest)] = &phrase{line: line, slots: slots, rows: []int{row}}
 			continue
 		}
 		for i := range slots {
@@ -183,6 +184,9 @@ func (e recordFinder) findUnlabelled(s *syntax.Syntax, clock bool) []string {
 	phrases = slices.DeleteFunc(phrases, func(p *phrase) bool {
 		fields = nil
 		parser.Run(s, p.line)
+		for _, f := range fields {
+			p.read = append(p.read, string(f.Text))
+		}
 		p.nameSlots()
 		adds := false
 		for i := range p.slots {
