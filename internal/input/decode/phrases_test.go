@@ -120,5 +120,5 @@ func TestASendersNumberBeforeALabelStaysInIt(t *testing.T) {
 
 func TestASenderNamesAnUnlabelledNumberOnce(t *testing.T) {
 	input := everySecond("«15:04:05» got 'node=roof,T=«a»' with RSSI «b»\n«15:04:05» got 'node=field,T=«a»' with RSSI «b»")
-	reading{input, "roof/T|roof/RSSI|field/T|field/RSSI", "guessed"}.check(t, 1)
+	reading{input, "roof/T|roof/RSSI|field/T|field/RSSI", `["roof/RSSI" "field/RSSI"] are guessed`}.check(t, 1)
 }

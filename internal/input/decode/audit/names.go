@@ -60,6 +60,8 @@ func (a nameChecks) guessedNames() string {
 		headless && len(named) > 0 && (len(named) < len(a.Channels) || units || !a.labelsLead())
 	if !guessed || a.Named || a.Profiled {
 		return ""
+	} else if slices.ContainsFunc(named, a.isPatterned) {
+		named = slices.DeleteFunc(named, func(name string) bool { return !a.isPatterned(name) })
 	} else if len(named) == 0 {
 		named = a.Channels
 	}
