@@ -39,7 +39,7 @@ func (d *chooser) audit(found *detect.Finding, in *detect.Evidence) {
 	}
 }
 
-// watch samples a line of a pipe, and audits again whenever their number has doubled.
+// watch samples a line of a pipe, and audits again when their number has doubled and some time has passed.
 func (d *chooser) watch(l scan.Line) {
 	if a := d.auditor; a != nil {
 		before := a.rest.halvings

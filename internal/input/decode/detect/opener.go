@@ -35,7 +35,7 @@ func (p *planner) findOpener(records []record, clock *column) string {
 	first := records[max(0, timed[0]-len(round)+1)]
 	byGap := place(func(r record) bool { return r.parted })
 	byStart := place(func(r record) bool { return r.label() == first.label() })
-	// With the time first or last, no lag depends on it.
+	// With the time first or last, no lag within the stream depends on it.
 	at, sure := 0, byGap == byStart || byGap == 0 || byGap <= 1 && byStart <= 1
 	if byGap == byStart || byGap < 0 && first.line > 2 && !sure { // text above the first block suggests that nothing was missed
 		at = byStart
