@@ -61,6 +61,7 @@ type Evidence struct {
 	// Begun says that lines have been read before these, and Midstream that they were of the same file.
 	Begun, Midstream bool
 	profile          *profiles.Profile
+	listed           []profiles.Listed // by the profile's heading
 }
 
 // The jobs done on evidence: to find a table, to find records, and to fit a layout that is given.

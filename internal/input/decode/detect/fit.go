@@ -89,6 +89,12 @@ func (e fitter) locate(found *Finding) error {
 	if rows < e.Least {
 		return fmt.Errorf("no rows have %s parted by %q, with numbers and times where it says", text.Count(t.Width, "cell"), found.Layout.Separator)
 	}
+	if t.Header != nil && listedIn(e.Lines, e.findProfile()) != nil { // no one line is the header, and settings may pass for rows
+		if own, _ := e.Detect(); own != nil && slices.Equal(own.Layout.Header, t.Header) {
+			found.Start, found.Header = own.Start, own.Header
+			return nil
+		}
+	}
 	above := e.Lines[:found.Start]
 	if t.Header == nil || slices.Equal(legendNames(above, t.Width), t.Header) {
 		return nil

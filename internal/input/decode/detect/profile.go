@@ -32,7 +32,7 @@ func (e *Evidence) findProfile() *profiles.Profile {
 // detectAs detects what a profile leaves out. One with a separator leaves out nothing.
 func (e *Evidence) detectAs(profile *profiles.Profile) (*Finding, error) {
 	narrowed, o := *e, *e.Options
-	narrowed.Options, narrowed.profile, o.Format = &o, profile, profile.Syntax
+	narrowed.Options, narrowed.profile, narrowed.listed, o.Format = &o, profile, listedIn(e.Lines, profile), profile.Syntax
 	if o.DateOrder = cmp.Or(o.DateOrder, profile.Clock.DateOrder); profile.Syntax != layout.Table {
 		habits := profile.Habits
 		marked := slices.DeleteFunc(slices.Clone(e.Lines), func(l scan.Line) bool { return !profile.Match.Match(scan.Clip(l.Text, scan.KeptBytes)) })
@@ -70,19 +70,38 @@ func (e *Evidence) detectAs(profile *profiles.Profile) (*Finding, error) {
 	return found, err
 }
 
+func listedIn(lines []scan.Line, p *profiles.Profile) []profiles.Listed {
+	if p == nil || p.Names == nil {
+		return nil
+	}
+	var text []byte
+	for _, l := range lines {
+		text = append(append(text, l.Text...), '\n')
+	}
+	return p.List(text)
+}
+
+// listedHeading puts the names that a maker's heading lists over the last columns of
+// rows that begin at a line. It reports false if there are none, or too many.
+func listedHeading(listed []profiles.Listed, width, first int) (heading, bool) {
+	if len(listed) == 0 || len(listed) > width || first == 0 {
+		return heading{}, false
+	}
+	h := heading{names: make([]string, width-len(listed)), units: make([]string, width-len(listed)), at: first - 1, end: first}
+	for _, c := range listed {
+		h.names, h.units = append(h.names, c.Name), append(h.units, c.Unit)
+	}
+	h.raw = slices.Clone(h.names)
+	return h, true
+}
+
 // applyProfile gives columns what the profile says of those of their name, or of their place.
 func (e *Evidence) applyProfile(columns []*column) {
 	p := e.profile
 	if p == nil {
 		return
 	}
-	var names [][][]byte
-	for _, l := range e.Lines {
-		if p.Names != nil {
-			names = append(names, p.Names.FindAllSubmatch(l.Text, -1)...)
-		}
-	}
-	place := -1
+	place, names := -1, e.listed
 	for _, c := range columns {
 		at := slices.IndexFunc(p.Columns, func(known layout.Column) bool { return cmp.Or(known.From, known.Name) == c.name })
 		if p.Repeat {
@@ -90,7 +109,7 @@ func (e *Evidence) applyProfile(columns []*column) {
 				place = 0
 			}
 			if at = place % len(p.Columns); p.Columns[at].Role == layout.Channel && len(names) > 0 {
-				c.name, names = string(names[0][1]), names[1:]
+				c.name, names = names[0].Name, names[1:]
 			}
 		}
 		if at >= 0 && (p.Columns[at].Role != layout.Time || e.Options.TimeColumn == "") {

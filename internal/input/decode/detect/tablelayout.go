@@ -45,6 +45,9 @@ func (e tableFinder) tableLayout(d syntax.Dialect) (*Finding, error) {
 		return nil, nil // the rows have barely begun
 	}
 	h := t.findHeading(e.Lines, body, s)
+	if listed, ok := listedHeading(e.listed, t.Width, h.end); ok && !e.profile.Repeat {
+		h = listed
+	}
 	e.passStartAndRate(t, &h)
 	// The header may name columns that are empty so far.
 	named := syntax.FilledWidth(rules.ToCells(h.names))
@@ -131,6 +134,9 @@ func (e tableFinder) describeTable(l *layout.Layout, t *draft, h heading, s shap
 	}
 	l.Skip = h.end - h.at - 1
 	l.Explain("header", fmt.Sprintf("line %d names the columns best; the rows come below it", e.Lines[h.at].Number))
+	if e.listed != nil {
+		l.Explain("header", "the heading lists these names")
+	}
 	for i := max(0, h.at-1); i < min(h.end, h.at+4); i++ {
 		if cells, _ := t.Split(nil, e.Lines[i].Text); slices.ContainsFunc(cells, syntax.IsText) && !t.fits(cells, s) && !t.IsHeader(cells) {
 			l.Heading = append(l.Heading, string(e.Lines[i].Text))

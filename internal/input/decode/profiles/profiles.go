@@ -4,6 +4,7 @@
 package profiles
 
 import (
+	"bytes"
 	"embed"
 	"io/fs"
 	"regexp"
@@ -20,10 +21,13 @@ type Profile struct {
 	Name string `toml:"name"`
 	// Match finds the maker's mark in one of the first lines.
 	Match *regexp.Regexp `toml:"match"`
-	// Repeat says that the columns apply by place, again for each trace, and the
-	// matches of Names then name the channels.
-	Repeat bool           `toml:"repeat"`
+	// Repeat says that the columns apply by place, again for each trace.
+	Repeat bool `toml:"repeat"`
+	// Names finds the names that a heading lists, in the part of it that Within's group
+	// picks, if that is set. Its first group is the name, and a second is the unit. They
+	// name a table's last columns, or with Repeat its channels.
 	Names  *regexp.Regexp `toml:"names"`
+	Within *regexp.Regexp `toml:"within"`
 	// Declares finds a line whose groups, joined, are the header of one of several tables.
 	Declares *regexp.Regexp `toml:"declares"`
 	layout.Layout
@@ -63,4 +67,22 @@ func Find(line []byte) *Profile {
 		}
 	}
 	return nil
+}
+
+// Listed is a column as a heading lists it.
+type Listed struct{ Name, Unit string }
+
+// List returns the columns that some lines, joined by LF, list.
+func (p *Profile) List(lines []byte) (columns []Listed) {
+	if p.Within != nil {
+		part := p.Within.FindSubmatch(lines)
+		if part == nil {
+			return nil
+		}
+		lines = part[1]
+	}
+	for _, m := range p.Names.FindAllSubmatch(lines, -1) {
+		columns = append(columns, Listed{string(bytes.TrimSpace(m[1])), string(append(m, nil)[2])})
+	}
+	return columns
 }
