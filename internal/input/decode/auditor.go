@@ -10,8 +10,12 @@ import (
 	"github.com/lagtop/lagtop/internal/input/decode/scan"
 )
 
-// auditSeconds is the least time between audits, so that a fast pipe pays only for one at its end.
-const auditSeconds = 5
+const (
+	// auditSeconds is the least time between audits, so that a fast pipe pays only for one at its end.
+	auditSeconds = 5
+	// watchedStreams bounds the live streams of a run whose audits go on, as each keeps a sample.
+	watchedStreams = 64
+)
 
 // auditor audits a layout as it was found, against more lines each time.
 type auditor struct {
@@ -22,8 +26,8 @@ type auditor struct {
 	last  float64 // the host's time at the last audit
 }
 
-// audit adds to a detected layout's doubts what it leaves unexplained. A pipe has not been
-// surveyed, so its audit goes on.
+// audit adds to a detected layout's doubts what it leaves unexplained. The audit
+// goes on with the lines that no survey has seen.
 func (d *chooser) audit(found *detect.Finding, in *detect.Evidence) {
 	o := &d.options
 	if d.auditor = nil; found.Given || o.trying || found.Layout.Flow {
@@ -34,17 +38,25 @@ func (d *chooser) audit(found *detect.Finding, in *detect.Evidence) {
 	a.found.Plan.Clock = found.Plan.Clock
 	doubts := a.doubts(o, in.Later, in.Sight == detect.Whole)
 	found.Layout.Doubts, found.Warnings = slices.Concat(found.Layout.Doubts, doubts), slices.Concat(found.Warnings, doubts)
-	if o.FromStart && !o.Survey.Done && in.Sight != detect.Whole {
+	if !in.Ended && (o.FromStart || o.Budget == nil || len(o.Budget.decoders) <= watchedStreams) {
 		d.auditor = a
 	}
 }
 
-// watch samples a line of a pipe, and audits again when their number has doubled and some time has passed.
+// watcher returns the auditor, if the lines now being read are new to it.
+func (d *chooser) watcher() *auditor {
+	if a := d.auditor; a != nil && (d.live() || d.options.FromStart && !d.options.Survey.Done) {
+		return a
+	}
+	return nil
+}
+
+// watch samples a line, and audits again when their number has doubled and some time has passed.
 func (d *chooser) watch(l scan.Line) {
-	if a := d.auditor; a != nil {
+	if a := d.watcher(); a != nil {
 		before := a.rest.halvings
 		l.Text = scan.Clip(l.Text, scan.LongLine)
-		if a.rest.add(l); a.rest.halvings > before && l.Arrival-a.last >= auditSeconds {
+		if a.rest.add(l); a.rest.halvings > before && !(l.Arrival-a.last < auditSeconds) && d.live() {
 			a.last = l.Arrival
 			d.auditAgain(false)
 		}
@@ -53,7 +65,7 @@ func (d *chooser) watch(l scan.Line) {
 
 // watchPlain is watch for the rows that a worker has read, most of which need not be found.
 func (d *chooser) watchPlain(text []byte, first, rows int64) {
-	a := d.auditor
+	a := d.watcher()
 	for at := int64(0); a != nil && at < rows; at++ {
 		gap := a.rest.gap()
 		if gap >= rows-at {
@@ -70,7 +82,19 @@ func (d *chooser) watchPlain(text []byte, first, rows int64) {
 }
 
 func (d *chooser) auditAgain(ended bool) {
-	if a := d.auditor; a != nil {
-		d.state.Ledger.warn(a.doubts(&d.options, slices.Concat(a.rest.windows...), ended && a.rest.halvings == 0)...)
+	if a := d.watcher(); a != nil {
+		d.state.Ledger.warn(a.doubts(&d.options, slices.Concat(a.in.Later, slices.Concat(a.rest.windows...)), ended && a.rest.halvings == 0)...)
 	}
+}
+
+// holding estimates the bytes of the sample from its latest line.
+func (a *auditor) holding() int {
+	if a == nil {
+		return 0
+	}
+	n, line := len(a.rest.windows), a.in.Lines[len(a.in.Lines)-1]
+	if n > 0 {
+		line = a.rest.windows[n-1][0]
+	}
+	return (len(a.in.Lines) + n*windowLines) * len(line.Text)
 }

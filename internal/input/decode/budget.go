@@ -33,8 +33,8 @@ func (b *Budget) charge(d *Decoder) {
 	b.recount(d)
 	for limit := cmp.Or(b.limit, budgetBytes); b.held > limit; {
 		most := slices.MaxFunc(b.decoders, func(x, y *Decoder) int { return x.charged - y.charged })
-		if s := &most.state; s.Trial != nil { // copies of what has been read
-			s.Trial = nil
+		if s := &most.state; s.Trial != nil || most.auditor != nil { // copies of what has been read
+			s.Trial, most.auditor = nil, nil
 		} else {
 			s.giveUp("took too much of the memory that all senders share")
 			s.Ledger.warn(fmt.Sprintf("the unfinished lines and JSON values of all senders exceeded %d MiB, so the longest were skipped", limit>>20))
@@ -44,7 +44,7 @@ func (b *Budget) charge(d *Decoder) {
 }
 
 func (b *Budget) recount(d *Decoder) {
-	size := d.state.holding()
+	size := d.state.holding() + d.auditor.holding()
 	b.held, d.charged = b.held+size-d.charged, size
 }
 

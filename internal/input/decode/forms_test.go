@@ -247,7 +247,7 @@ func TestEveryFormReadsAsWritten(t *testing.T) {
 				t.Error("is said to need sorting")
 			}
 			r := decodeAll(input, o)
-			if f.check(t, r, 40); r.doubts() != (f.aside || strings.HasPrefix(f.row, "«Jan") || f.format == "pattern" && !strings.HasPrefix(f.channels, "col")) || r.warns("no clock was found") != f.aside {
+			if f.check(t, r, 40); r.doubts() != (f.aside || f.name == "sar" || strings.HasPrefix(f.row, "«Jan") || f.format == "pattern" && !strings.HasPrefix(f.channels, "col")) || r.warns("no clock was found") != f.aside {
 				t.Errorf("warns %q", r.Warnings)
 			}
 		})

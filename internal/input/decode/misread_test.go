@@ -85,7 +85,7 @@ func TestLayoutsThatAreEasyToMisread(t *testing.T) {
 		{"names well above their units", ";a;b\n;Analog;Analog\ndd.MM.yyyy HH:mm:ss;kW;V\n" + rows("«02.01.2006 15:04:05»;«A»;«B»"), "a|b", 1, ""},
 		{"spaced names over tabs", "time    a    b\n" + rows("«s»\t«a»\t«b»"), "a|b", 1, ""},
 		{"a list of channels", "# Channel : a\n# Channel : b\n" + rows("«15:04:05»,«a»,«b»"), "a|b", 1, ""},
-		{"a summary above the table", "Name,Sport,Date,Start time\nAnna,run,14-03-2025,10:15:00\nRate,Time,a,b\n" + rows(",«15:04:05»,«a»,«b»"), "a|b", 1, ""},
+		{"a summary above the table", "Name,Sport,Date,Start time\nAnna,run,14-03-2025,10:15:00\nRate,Time,a,b\n" + rows(",«15:04:05»,«a»,«b»"), "a|b", 1, "only times of day"},
 		{"a rate in prose", "Recorded at 30 Hz\na,b\n" + rows("«a»,«b»"), "a|b", 0, `speaks of "30 Hz"`},
 		{"a base time", rows(`[{"bt":«unix»,"n":"a","v":«a»},{"n":"b","v":«b»}]`), "a|b", 1, ""},
 		{"keys and values", rows(`{"ts":«unixms»,"values":[{"key":"a","value":«a»},{"key":"b","value":«b»}]}`), "a|b", 1, ""},

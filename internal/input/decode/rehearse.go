@@ -43,7 +43,7 @@ func (a *auditor) doubts(o *Options, later []scan.Line, whole bool) []string {
 	for _, l := range r.Heading {
 		r.takeNote(l.Text)
 	}
-	for _, l := range slices.Concat(in.Lines[found.Start:], later) {
+	for _, l := range spread(slices.Concat(in.Lines[found.Start:], later), auditedCells/max(1, len(found.Layout.Columns))) {
 		if r.noted > auditedCells && len(r.Records) >= 64 {
 			r.Whole = false
 			break
@@ -57,6 +57,20 @@ func (a *auditor) doubts(o *Options, later []scan.Line, whole bool) []string {
 		r.Channels = append(r.Channels, c.Name)
 	}
 	return r.Doubts(&a.told)
+}
+
+// spread keeps about so many lines: the first, and runs of the others up to the last.
+func spread(lines []scan.Line, most int) []scan.Line {
+	if len(lines) <= most || most < 4*windowLines {
+		return lines
+	}
+	head, kept := most/2, most/2/windowLines
+	out := slices.Clone(lines[:head])
+	for run := 1; run <= kept; run++ {
+		end := head + (len(lines)-head)*run/kept
+		out = append(out, lines[end-windowLines:end]...)
+	}
+	return out
 }
 
 func (r *rehearsal) rehearse(l scan.Line) {

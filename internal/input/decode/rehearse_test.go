@@ -2,6 +2,7 @@ package decode
 
 import (
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"regexp"
 	"slices"
@@ -144,6 +145,14 @@ func TestWhatALayoutLeavesUnexplainedIsTold(t *testing.T) {
 		"stamps with no year":              {rows("«Jan _2 15:04:05» rig a={x}"), "no year"},
 		"one probe's id":                   {rows(`a/1 {"t":«unix»,"probe":{"id":"x1","v":{x}},"meter":{"w":{y}}}` + "\n" + `a/2 {"t":«unix»,"probe":{"id":"x2","v":{y}},"meter":{"w":{x}}}`), "its own object's"},
 		"a zone beside the hour":           {"Date,Hour (PST),a\n" + wander("«2006-01-02,1504»,{x}", time.Hour), "--zone"},
+		"a date above times of day":        {"Rig 03/14/2025\ntime,a\n" + rows("«15:04:05»,{x}"), "only times of day"},
+		"a version above times of day":     {"Rig 1.2.10\ntime,a\n" + rows("«15:04:05»,{x}"), ""},
+		"days taken for months":            {"time,a\n" + strings.NewReplacer("-03-14", "-05-03", "-03-15", "-06-03").Replace(wander("«iso»,{x}", 2*time.Minute)), "days for months"},
+		"a month's pause":                  {"time,a\n" + strings.ReplaceAll(wander("«iso»,{x}", 2*time.Minute), "-03-15", "-04-15"), ""},
+		"one label on two kinds of line":   {rows("core: {x} (crit = 100)\n(crit = 85)\ndisk: {y}"), `"crit" is read as one series`},
+		"a scale above counts":             {"Scale factor: 0.01\ntime,a\n" + strings.ReplaceAll(rows("«iso»,{x}"), ".", ""), "true units"},
+		"a scale of one":                   {"Scale factor: 1.0\ntime,a\n" + strings.ReplaceAll(rows("«iso»,{x}"), ".", ""), ""},
+		"the end of a wide table":          {"No.,time," + strings.Repeat("a,", 60) + "b\n" + rows("«n»,«iso»,"+strings.Repeat("{x},", 60)+"{y}") + "Max,2025-03-14T10:17:11Z" + strings.Repeat(",9.1", 61) + "\n", "sum up"},
 		"shifted names":                    {"kind,tag,time,a\n" + rows("gps,«iso»,{x},{y}"), "shifted"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -198,6 +207,24 @@ func TestWhatAPipeShowsLateIsToldOnce(t *testing.T) {
 		}
 		if cut := decodeChunks(input, Options{FromStart: true}, 4099); !slices.Equal(cut.Warnings, whole.Warnings) {
 			t.Errorf("in chunks: %s", cut.summary())
+		}
+	}
+}
+
+func TestWhatADeviceOrAGrowingFileShowsLateIsTold(t *testing.T) {
+	rows := wander("{x},{y}", 0)
+	late := regexp.MustCompile(`(?m)^\S*0,`).ReplaceAllString(rows, "-777,")
+	for name, o := range map[string]Options{"device": {}, "file": {FromStart: true, Survey: survey(t, "a,b\n"+rows, Options{})}} {
+		v := newDevice(o)
+		if o.FromStart {
+			v.err = v.d.Feed(&v.Batch, []byte("a,b\n"+rows), math.NaN())
+		} else {
+			v.send("a,b\n"+rows, 0.1)
+		}
+		told := func() bool { return strings.Contains(strings.Join(v.d.Stats().Warnings, ""), "--missing=-777") }
+		before := told()
+		if v.send(strings.Repeat(late, 3), 0.1); before || !told() {
+			t.Errorf("%s: %q", name, v.d.Stats().Warnings)
 		}
 	}
 }

@@ -63,7 +63,7 @@ type audit struct {
 // The checks, by what they look at. Each returns a doubt, or nothing.
 type (
 	nameChecks   struct{ *audit } // header.go, names.go, numbered.go
-	clockChecks  struct{ *audit } // clock.go, plainclock.go, counters.go
+	clockChecks  struct{ *audit } // clock.go, plainclock.go, dates.go, counters.go
 	seriesChecks struct{ *audit } // roles.go, merged.go
 	textChecks   struct{ *audit } // leftovers.go, cells.go
 	valueChecks  struct{ *audit } // values.go
@@ -83,11 +83,13 @@ func (s *Sample) Doubts(told *Told) []string {
 	a.tell(values.unevenLists, values.variedLabels)
 	a.tell(series.guessedRoles, series.splitSeries, series.spells, series.countingLabels)
 	a.tell(text.unreadTime, clock.counters, clock.unusedStep, clock.numbersAside)
-	a.tell(clock.packedCount, clock.guessedClock, clock.otherRates, clock.unusedZone, clock.missingYear)
-	a.tell(text.unusedKey, series.numberedRuns, series.repeatedTimes, series.interleaved, series.wrapped)
+	a.tell(clock.packedCount, clock.guessedClock, clock.otherRates)
+	a.tell(clock.swappedDates, clock.unusedZone, clock.missingYear, clock.unusedDate)
+	a.tell(text.unusedKey, series.mixedLines, series.numberedRuns, series.repeatedTimes, series.interleaved, series.wrapped)
 	a.tell(text.commentedRows, text.unreadNumbers)
 	a.tell(text.unusedSigns, text.mixedUnits, text.splitNumbers)
 	a.tell(text.farMarkers)
+	a.tell(values.unusedScale)
 	a.tell(rows.summaryRows, rows.strayEnds)
 	a.tell(rows.strayNumbers)
 	return a.doubts

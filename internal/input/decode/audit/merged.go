@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/lagtop/lagtop/internal/input/decode/layout"
+	"github.com/lagtop/lagtop/internal/input/decode/scan"
 	"github.com/lagtop/lagtop/internal/input/decode/stamp"
 )
 
@@ -121,6 +122,35 @@ func (a seriesChecks) wrapped() string {
 			if across > 0 && (smooth || across*1.45 < min(c.travel(1), last.travel(1))) {
 				return fmt.Sprintf("%s carries on from %s in the row before; if the channels between them are one series, it needs a row for each sample, or flow with --layout", quote(c.name), quote(last.name))
 			}
+		}
+	}
+	return ""
+}
+
+// mixedLines tells of a name that lines of different kinds give in turn, each with a level of its own.
+func (a seriesChecks) mixedLines() string {
+	if a.Layout.Separator != "" {
+		return ""
+	}
+	kinds := make([]string, len(a.Records))
+	for i, r := range a.Records {
+		for _, c := range r.Cells[:min(len(r.Cells), 8)] {
+			kinds[i] += c.Name + "\x00"
+		}
+	}
+	for _, c := range a.channels[:min(len(a.channels), 64)] {
+		last := map[string]int{}
+		var own, other float64
+		var returns, at int
+		for i, record := range c.records {
+			if before, known := last[kinds[record]]; known && before < i-1 && c.stretches[before] == c.stretches[i] {
+				own, other, returns, at = own+math.Abs(c.values[i]-c.values[before]), other+math.Abs(c.values[i]-c.values[i-1]), returns+1, i
+			}
+			last[kinds[record]] = i
+		}
+		if returns >= least && returns*4 > len(c.values) && 2*own < other {
+			line := func(i int) string { return quote(scan.Trim(a.Records[c.records[i]].Line.Text)) }
+			return fmt.Sprintf("%s is read as one series from lines as unlike as %s and %s; if they are two, give patterns or captures with --layout", quote(c.name), line(at-1), line(at))
 		}
 	}
 	return ""

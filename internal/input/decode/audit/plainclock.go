@@ -11,9 +11,7 @@ import (
 
 	"github.com/lagtop/lagtop/internal/input/decode/layout"
 	"github.com/lagtop/lagtop/internal/input/decode/number"
-	"github.com/lagtop/lagtop/internal/input/decode/scan"
 	"github.com/lagtop/lagtop/internal/input/decode/stamp"
-	"github.com/lagtop/lagtop/internal/input/decode/syntax"
 	"github.com/lagtop/lagtop/internal/input/decode/vocab"
 	"github.com/lagtop/lagtop/internal/sample"
 	"github.com/lagtop/lagtop/internal/text"
@@ -97,43 +95,6 @@ func (a clockChecks) otherTime(row int) string {
 	return ""
 }
 
-var spokenZone = regexp.MustCompile(`(?i)\btime ?zone\b|\b(utc|gmt) ?[-+]\d|\([-+]\d\d:\d\d\)|\b(?-i:(Europe|America|Asia|Africa|Australia|Pacific)/[A-Z]\pL+)|(^|\()(?-i:[ECMP][SD]T)($|\))`)
-
-var universal = regexp.MustCompile(`\b(UTC|GMT)( ?[-+]0+(:00)?)?($|[^-+ \d]| [^-+])`)
-
-// unusedZone tells of a zone in the heading of dates that have none.
-func (a clockChecks) unusedZone() string {
-	if a.Layout.Clock.Kind != layout.Calendar || a.Layout.Clock.Zoned || a.Layout.Clock.Zone != "" || a.Timed {
-		return ""
-	}
-	var said []byte
-	for _, c := range a.Layout.Columns {
-		if c.Role == layout.Time && (c.Holds == "zone" || c.Holds == layout.Count && a.Layout.Count(layout.Time) == 1) {
-			return ""
-		} else if c.Role == layout.Time && said == nil {
-			said = spokenZone.Find([]byte(c.Name))
-		}
-	}
-	if at := a.firstTimed(); at < 0 || slices.ContainsFunc(a.Records[at].Cells, func(c Cell) bool { s, _ := stamp.Parse(c.Text); return s.HasZone }) || zonedPrefix(a.Records[at].Line) {
-		return ""
-	}
-	for _, l := range a.Heading {
-		if text := scan.Clip(l.Text, 4096); said == nil && !universal.Match(text) {
-			said = spokenZone.Find(text)
-		}
-	}
-	if said == nil {
-		return ""
-	}
-	return fmt.Sprintf("the heading speaks of a zone (%s), and the times are read as written; to match them with another source's, give --zone", quote(said))
-}
-
-func zonedPrefix(l scan.Line) bool {
-	lead, _ := syntax.CutPrefixes(l.Text)
-	s, _ := stamp.Parse(lead.Stamp)
-	return s.HasZone
-}
-
 // firstTimed returns the first record with values and a time, or -1.
 func (a *audit) firstTimed() int {
 	return slices.IndexFunc(a.Records, func(r Record) bool { return len(r.Values) > 0 && !math.IsNaN(r.Time) })
@@ -158,20 +119,4 @@ func (a *audit) wanders(name string) bool {
 		}
 	}
 	return !l.ordered()
-}
-
-// missingYear tells of a file's stamps, such as syslog's, that cannot be dated.
-func (a clockChecks) missingYear() string {
-	at := a.firstTimed()
-	if at < 0 || a.Timed || a.Layout.Clock.Kind != layout.Elapsed || !math.IsNaN(a.Records[at].Line.Arrival) {
-		return ""
-	}
-	lead, _ := syntax.CutPrefixes(a.Records[at].Line.Text)
-	for _, c := range append(slices.Clip(a.Records[at].Cells), Cell{Text: lead.Stamp}) {
-		s, _ := stamp.Parse(c.Text)
-		if unix, _ := s.Unix(stamp.MonthFirst, nil); s.Yearless && (c.Role == layout.Time || math.Abs(unix-a.Records[at].Time) < 86400) {
-			return fmt.Sprintf("stamps such as %s have no year, so times are given in seconds and not as dates; to match a dated source, give offset=", quote(c.Text))
-		}
-	}
-	return ""
 }

@@ -16,7 +16,7 @@ const MaxLabel = 64
 // logfmt. The layout's patterns add what has no label.
 func (p *Parser) labelled(line []byte) (size int) {
 	text := line
-	if IsBootText(text) || text[0] == '{' {
+	if text[0] == '{' {
 		return 0
 	}
 	if scan.HasPrefix(text, "ok T") { // a printer's answer, on some lines only

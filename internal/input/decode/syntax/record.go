@@ -105,7 +105,7 @@ func (p *Parser) Run(s *Syntax, text []byte) int {
 	if p.Known.Dated && len(rest) == 0 && lead.Stamp != nil || p.enterSection(rest) {
 		p.Emit()
 		return len(text)
-	} else if len(rest) == 0 || scan.IsComment(rest) && !s.comments {
+	} else if len(rest) == 0 || scan.IsComment(rest) && !s.comments || s.Format != CapturesFormat && IsBootText(rest) {
 		return 0
 	}
 	if size := s.parse(p, rest); size > 0 {
