@@ -30,6 +30,9 @@ func (a *Account) Add(s *Screen, name func(channel int) string) {
 		if r := &w.Readings; w.MinusOnes >= 20 && r.Low >= 0 && r.High-r.Low >= 10 {
 			a.count(-1, w.MinusOnes, name(channel))
 		}
+		if w.dropsToZero() {
+			a.count(0, w.Zeros, name(channel))
+		}
 	}
 }
 
@@ -51,6 +54,9 @@ func (a Account) Warnings() (warnings []string) {
 		}
 		if e.code == -1 {
 			warnings = append(warnings, fmt.Sprintf("-1 is the only negative value of %s; if it means no reading, give --missing=-1", where))
+			continue
+		} else if e.code == 0 {
+			warnings = append(warnings, fmt.Sprintf("0 stands far from the other readings of %s, and sways the lags; if it means no reading, give --missing=0", where))
 			continue
 		}
 		warnings = append(warnings, fmt.Sprintf("%s is a known error code and stands apart from the readings of %s: %s counted as missing; --missing none keeps them",

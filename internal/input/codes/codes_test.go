@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -173,6 +174,33 @@ func TestCodesAreCountedAndTold(t *testing.T) {
 	told := account.Warnings()
 	if len(told) != 2 || !strings.HasPrefix(told[0], "85 ") || !strings.Contains(told[0], `"inlet" and 1 other channel: 49 values`) || !strings.Contains(told[1], "--missing=-1") {
 		t.Errorf("%q", told)
+	}
+}
+
+func TestZerosAreToldOnlyIfFewAndFar(t *testing.T) {
+	zeroAt := func(level float64, at func(i int) bool) trace {
+		return honest(func(i int, noise float64) float64 {
+			return map[bool]float64{false: level + noise}[at(i)]
+		})
+	}
+	for name, c := range map[string]struct {
+		trace
+		told bool
+	}{
+		"one failed read":   {zeroAt(1000, func(i int) bool { return i == 700 }), true},
+		"the first, below":  {zeroAt(-1000, func(i int) bool { return i == 0 }), true},
+		"many failed reads": {zeroAt(40, often), true},
+		"none":              {zeroAt(1000, func(int) bool { return false }), false},
+		"near the readings": {zeroAt(4, often), false},
+		"a pump that rests": {zeroAt(40, func(i int) bool { return i/100%2 == 0 }), false},
+		"a relay":           {dwelling(1, append(slices.Repeat([]float64{1}, 49), 0)...), false},
+	} {
+		var account Account
+		got, _, s := screened(t, c.trace, 7, math.NaN())
+		account.Add(s, func(int) string { return "inlet" })
+		if told := strings.Join(account.Warnings(), ""); strings.Contains(told, "--missing=0") != c.told || slices.ContainsFunc(got, math.IsNaN) {
+			t.Errorf("%s: %q", name, told)
+		}
 	}
 }
 

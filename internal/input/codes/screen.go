@@ -34,6 +34,27 @@ type watch struct {
 	Codes    []tally
 	// MinusOnes is only told of: too many channels take -1 in earnest.
 	MinusOnes int64
+	// So are Zeros, while they are few. Low and High bound the other readings until then, and all after.
+	Zeros     int64
+	Low, High float64
+}
+
+func (w *watch) add(v float64) {
+	const few, opening = 16, 1024 // as before a receiver's fix
+	r := &w.Readings
+	if v == 0 && (w.Zeros < few || w.Zeros*10 < r.Count || w.Zeros == r.Count && w.Zeros < opening) {
+		w.Zeros++
+	} else {
+		w.Low, w.High = min(w.Low, v), max(w.High, v)
+	}
+	r.add(v)
+}
+
+// dropsToZero reports whether a few zeros stand so far from the readings as to sway a correlation.
+func (w *watch) dropsToZero() bool {
+	r, span, middle := &w.Readings, w.High-w.Low, (w.High+w.Low)/2
+	variance := span * span / 36
+	return w.Zeros*10 < r.Count && span > 0 && r.Changes >= 16 && math.Abs(middle) > span && float64(w.Zeros)*middle*middle > 0.1*float64(r.Count)*variance
 }
 
 // tally follows one code in one channel.
@@ -76,7 +97,9 @@ func truncate(b *sample.Batch, rows int) {
 
 // Grow makes room for a stream's channels.
 func (s *Screen) Grow(channels int) {
-	s.Channels = append(s.Channels, make([]watch, max(0, channels-len(s.Channels)))...)
+	for len(s.Channels) < channels {
+		s.Channels = append(s.Channels, watch{Low: math.Inf(1), High: math.Inf(-1)})
+	}
 }
 
 // sift goes on from Done, and returns how many rows it has finished.
@@ -92,7 +115,7 @@ func (s *Screen) sift(b *sample.Batch, now float64) (rows int) {
 		case v == -1 && w.Readings.Low >= 0:
 			w.MinusOnes++
 		case !code:
-			w.Readings.add(v)
+			w.add(v)
 		case !s.judge(b, i, now):
 			rows = rowOf(b, i)
 			s.Done = int32(i) - b.Start(rows)
@@ -105,9 +128,10 @@ func (s *Screen) sift(b *sample.Batch, now float64) (rows int) {
 func (s *Screen) skim(channels []int32, values []float64) int {
 	watches, channels := s.Channels, channels[:len(values)]
 	for i, v := range values {
-		r := &watches[channels[i]].Readings
+		w := &watches[channels[i]]
+		r := &w.Readings
 		step := math.Abs(v - r.Last)
-		if !(v >= r.Low && v <= r.High && step <= r.Leap) {
+		if !(v >= w.Low && v <= w.High && step <= r.Leap) {
 			return i
 		}
 		var changed int64
@@ -129,7 +153,7 @@ func (s *Screen) judge(b *sample.Batch, i int, now float64) bool {
 	w, v := &s.Channels[b.Channels[i]], b.Values[i]
 	at := slices.IndexFunc(w.Codes, func(t tally) bool { return t.Code == v })
 	if at < 0 && len(w.Codes) == mostCodes {
-		w.Readings.add(v)
+		w.add(v)
 		return true
 	} else if at < 0 {
 		at, w.Codes = len(w.Codes), append(w.Codes, tally{Code: v})

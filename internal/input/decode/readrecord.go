@@ -2,6 +2,7 @@ package decode
 
 import (
 	"math"
+	"slices"
 
 	"github.com/lagtop/lagtop/internal/input/decode/detect"
 	"github.com/lagtop/lagtop/internal/input/decode/number"
@@ -59,12 +60,13 @@ func (d *rowMaker) takeRecord() {
 	s, p := &d.state, &d.parser
 	plan := &s.reader.Plan
 	d.cells = s.reader.Gather(d.cells, p.Lead, p.Fields)
-	onlyTime := plan.Clock.Sparse && len(d.cells[plan.Clock.Parts[0].Column]) > 0
+	onlyTime := plan.Clock.Sparse && slices.ContainsFunc(plan.Clock.Parts, func(part rules.Part) bool { return len(d.cells[part.Column]) > 0 })
 	opener := s.reader.Habits.Opener
 	if opener != "" && len(p.Fields) > 0 && string(p.Fields[0].Name) == opener {
 		d.closeRow()
-		plan.Clock.LastCell = plan.Clock.LastCell[:0]
+		plan.Clock.Forget()
 	}
+	plan.Clock.Recall(d.cells, len(plan.Clock.Parts))
 	at, ok := plan.Clock.Next(d.cells, d.options.Zone, s.Ledger.warn)
 	if !ok {
 		at = math.NaN()

@@ -28,7 +28,7 @@ func (a *auditor) doubts(o *Options, later []scan.Line, whole bool) []string {
 	r := &rehearsal{rowMaker: rowMaker{options: *o, missing: o.Missing, dst: new(sample.Batch)}}
 	s := syntax.Named(found.Format)
 	r.Sample = audit.Sample{
-		Layout: found.Layout, Heading: slices.Clip(in.Lines[:found.Start]), Header: found.Header, Whole: whole, Profiled: found.Profiled,
+		Layout: found.Layout, Heading: slices.Clone(in.Lines[:found.Start]), Header: found.Header, Whole: whole, Profiled: found.Profiled,
 		Timed: o.TimeColumn != "" || o.Rated, Named: o.Names != nil, Missing: MissingNumbers(found.Layout.Missing),
 		Prose: found.Layout.Prefixed || s != nil && !s.Literal && s.Format != "influx",
 	}
@@ -40,9 +40,9 @@ func (a *auditor) doubts(o *Options, later []scan.Line, whole bool) []string {
 		r.takeRecord()
 		r.noteFields()
 	}
-	for _, l := range r.Heading {
-		r.takeNote(l.Text)
-	}
+	r.Heading = slices.DeleteFunc(r.Heading, func(l scan.Line) bool {
+		return r.takeNote(l.Text) && found.Habits.Dated && syntax.StampAbove(l.Text) != nil
+	})
 	for _, l := range spread(slices.Concat(in.Lines[found.Start:], later), auditedCells/max(1, len(found.Layout.Columns))) {
 		if r.noted > auditedCells && len(r.Records) >= 64 {
 			r.Whole = false

@@ -98,7 +98,6 @@ func TestWhatALayoutLeavesUnexplainedIsTold(t *testing.T) {
 		"a day, an hour and a minute":      {"time,a\n" + wander("«002:15:04»,{x}", 7*time.Minute), "begin with a day"},
 		"a header above a list":            {"/*\nSN=12\n*/\nDate;Tg;Ta\n;°C;°C\n" + rows("Date=«2006/01/02 15:04:05»;{x};{y}"), "named nothing"},
 		"a column with no name":            {"Rig one\ntime,a,b,c,\n" + rows("«iso»,{x},{y},1,{x}"), "named nothing"},
-		"a zero for no reading":            {"a,b\n" + render(strings.Repeat("10«a»,1\n", 19)+"0,1", 20, 0), "--missing=0"},
 		"spells beside senders":            {"time,model,device,a\n" + strings.Replace(rows("«iso»,two,p,{x}\n«iso»,two,q,{y}"), "two", "one", 600), "long runs"},
 		"a code that ends in a letter":     {"node,time,a,DIO\n" + strings.Replace(rows("Q,«iso»,{x},00"), ",00\n", ",0B\n", 9), "if they are codes"},
 		"a countdown in a label":           {rows("a={x} eta «4»m:«5»"), "follow one another"},

@@ -162,9 +162,15 @@ func (d *rowMaker) blankDeclared(values []float64) {
 	}
 }
 
-// takeNote reports whether a line is a note, and obeys what its groups say.
+// takeNote reports whether a line is a note or the stamp of a table's next rows, and obeys it.
 func (d *rowMaker) takeNote(text []byte) (isNote bool) {
 	r := d.state.reader
+	if r.Habits.Dated && r.Table != nil {
+		if alone := syntax.StampAbove(text); alone != nil {
+			r.Plan.Clock.Keep(0, alone)
+			return true
+		}
+	}
 	for _, note := range r.Notes {
 		match := note.FindSubmatch(text)
 		if match == nil {

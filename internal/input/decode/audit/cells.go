@@ -139,8 +139,8 @@ func (a textChecks) farMarkers() string {
 	for _, c := range a.channels {
 		for _, end := range [...]float64{slices.Min(c.values), slices.Max(c.values)} {
 			rest := slices.DeleteFunc(slices.Clone(c.values), func(v float64) bool { return v == end })
-			// A reading may well rest at 0 for long.
-			if len(rest)+1 >= len(c.values) || end == 0 && len(rest)*10 < len(c.values)*9 || slices.Contains(a.Missing, end) || codes.Known(end) {
+			// Package codes tells of zeros.
+			if len(rest)+1 >= len(c.values) || end == 0 || slices.Contains(a.Missing, end) || codes.Known(end) {
 				continue
 			}
 			// A negative whole number among fractions need not be so far.

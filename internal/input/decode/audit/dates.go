@@ -75,7 +75,11 @@ func (a clockChecks) unusedDate() string {
 	if a.Layout.Clock.Kind != layout.TimeOfDay || a.Timed {
 		return ""
 	}
-	for _, l := range a.Heading {
+	lines := slices.Clone(a.Heading)
+	for _, r := range a.Records[:min(len(a.Records), 2)] {
+		lines = append(lines, r.Line)
+	}
+	for _, l := range lines {
 		for _, said := range spokenDate.FindAll(scan.Clip(l.Text, 4096), 8) {
 			if syntax.IsStamp(said) && math.IsNaN(l.Arrival) && !syntax.IsBootText(l.Text) { // a board prints the day on which it was built
 				return fmt.Sprintf("the rows have only times of day, and the date in line %d (%s) is not added to them; to match another day's or a dated source, give offset=", l.Number, quote(said))

@@ -41,7 +41,7 @@ func (p clockReader) addTimeOfDay(c *candidate) {
 			return
 		}
 		named = named || column.name == "" && i == date+1 && c.Parts[0].Kind == rules.PackedPart && (column.padded() || countsSixties(column))
-		if i == date || column.numeric() && (!named || column.title.Unit() > 0 || column.marks.Whole < column.numbers && !column.countsHundredths(0, 59)) || !named && i != date+1 && i != date-1 {
+		if i == date || column.numeric() && (!named || column.title.Unit() > 0 || column.marks.Whole < column.numbers && !column.countsHundredths(0, 59)) || !named && i != date+1 && i != date-1 && (i != date+2 || string(p.columns[i-1].constant()) != "-") {
 			continue
 		}
 		times := 0

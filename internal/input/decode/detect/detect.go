@@ -130,8 +130,16 @@ func (e *Evidence) weigh() (*Finding, error) {
 			}
 		}
 	}
+	round := e.records().roundLength()
+	if round > 0 {
+		if found := e.tables().datedTable(promise, round); found != nil {
+			return found, nil
+		}
+	}
 	d, explained := e.tables().bestDialect()
-	if explained > 0 && promise > 0 && (best == nil || best.Prose) && headed(d, e.Lines) {
+	if round > 0 && best != nil { // the stamps would pass for rows
+		explained = 0
+	} else if explained > 0 && promise > 0 && (best == nil || best.Prose) && headed(d, e.Lines) {
 		best, score, promise = nil, 0, 0
 	}
 	// "a = 1" is also a row of three cells, until its label has had time to recur.
@@ -142,7 +150,7 @@ func (e *Evidence) weigh() (*Finding, error) {
 			best, e.garbled = nil, true
 		}
 	}
-	known := layout.Habits{Document: e.Ended && len(e.Lines) == 1}
+	known := layout.Habits{Document: e.Ended && len(e.Lines) == 1, Dated: round > 0}
 	lastResort := best == nil && (explained == 0 || e.garbled) && (promise == 0 || e.Sight != Glimpse)
 	// A syntax that explains next to nothing has found only some rare remark.
 	if e.Options.allows(syntax.PatternFormat) && (lastResort || e.Sight != Glimpse && (best == nil || best.Prose && score*20 < e.size())) {

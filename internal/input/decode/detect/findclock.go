@@ -33,8 +33,10 @@ func (p *sheet) try(c *candidate) *candidate {
 	c.times = make([]float64, p.rows)
 	cells := make([][]byte, len(p.columns))
 	for row := range c.times {
-		for _, part := range c.Parts {
-			cells[part.Column] = p.columns[part.Column].cells[row]
+		for i, part := range c.Parts {
+			if cell := p.columns[part.Column].cells[row]; len(cell) > 0 || p.table || i == len(c.Parts)-1 { // a date may have a line to itself
+				cells[part.Column] = cell
+			}
 		}
 		var ok bool
 		if c.times[row], ok = c.Read(cells, p.options.Zone); !ok {
@@ -71,6 +73,9 @@ func (p clockChooser) findClock() (*candidate, error) {
 		if c != nil {
 			candidates = append(candidates, p.reader().extend(c))
 		}
+	}
+	if len(candidates) == 0 {
+		candidates = p.reader().formattedClocks()
 	}
 	if c := p.pacedColumn(p.statedStep); c != nil && len(candidates) == 0 {
 		candidates = append(candidates, c)

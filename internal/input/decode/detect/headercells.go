@@ -74,7 +74,7 @@ func (t *draft) headerCells(text []byte, s shape, near bool) (names [][]byte, pe
 			return cells, penalty + 0.2
 		case n == t.Width-1 && n > 1 && s[n] == syntax.BlankClass: // for the odd remark
 			return cells, penalty + 0.1
-		case n == t.Width-1 && n > 0 && (t.numbered || s[0] != syntax.NumberClass && (n > 1 || s[0] == syntax.StampClass && len(cells[0]) < 16)):
+		case n == t.Width-1 && n > 0 && (t.numbered || t.rising[0] && n > 2 && t.Delimiter != ' ' && t.points || s[0] != syntax.NumberClass && (n > 1 || s[0] == syntax.StampClass && len(cells[0]) < 16)):
 			return append([][]byte{nil}, cells...), penalty + 0.1 // R leaves out the row names' name
 		}
 	}

@@ -19,6 +19,9 @@ import (
 // an empty cell continues the group to its left. Where most columns have a word
 // of their own there, it is the first line of every name.
 func qualify(names, groups []string) {
+	if len(groups) == len(names)+1 && groups[len(names)] == "" {
+		groups = groups[:len(names)]
+	}
 	count, repeats, filled := map[string]int{}, false, 0
 	for _, name := range names {
 		count[name]++

@@ -40,12 +40,14 @@ func (p clockReader) numericClock(i int, named bool) *candidate {
 		unit = 1e-12
 	}
 	foremost := p.table && !slices.ContainsFunc(p.columns[:i], holdsNumbers) // only labels stand before it
-	leading := p.table && i == 0 || column.prefix == layout.Stamp && unit > 0
+	leading := p.table && !slices.ContainsFunc(p.columns[:i], isUsed) || column.prefix == layout.Stamp && unit > 0
 	steady := run.rising() && (run.restless() || p.risesBySender(column))
 	dated := p.packed(column) || stamp.EpochUnit(run.middle) > 0 && run.high-run.low < run.middle/2
 	c := &candidate{Clock: rules.Clock{Kind: sample.Elapsed, Parts: []rules.Part{{Column: i, Kind: rules.CountPart, Style: column.style}}}}
 	switch {
 	case named:
+	case leading && !steady && run.Falls == 0 && run.Rises >= 8 && run.even > 0.8 && (t.Is(" tempo ") || unit > 0 && !t.NamesClock() && (t.Has(vocab.TimeWords) || t.Is(" x "))):
+		c.weak = true // coarser than its rows
 	case t.NamesClock() && (dated || !t.Is(" epoch ")): // in training, an epoch is a row
 		// In ping's output, time=23.4 is a reading.
 		if !dated && !leading && !run.oneWay() && (run.n > 2 && run.Moves() > 0 || p.sight != Glimpse) && !p.risesBySender(column) {
@@ -88,6 +90,9 @@ func yearPart(i int, c *column) rules.Part {
 	}
 	return rules.Part{Column: i, Kind: rules.FractionYear, Style: c.style}
 }
+
+// isUsed is false of a spreadsheet's margin.
+func isUsed(c *column) bool { return c.name != "" || c.filled() > 0 }
 
 func holdsNumbers(c *column) bool { return c.numeric() || c.stamped() }
 

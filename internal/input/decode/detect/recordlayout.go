@@ -122,11 +122,12 @@ func (e recordFinder) recordLayout(s *syntax.Syntax, known layout.Habits) (*Find
 		slices.ContainsFunc(pl.columns, func(c *column) bool { return c.numeric() && (c.name == "t" || c.title.Is(" ms us sec seconds ")) }) {
 		return nil, nil
 	}
-	if parts := plan.Clock.Parts; len(parts) == 1 && (s.Prose || known.Dated || known.Patterns != nil || known.Captures != nil || pl.columns[parts[0].Column].name == "bt") { // the time may have a line to itself, or be SenML's base
+	if parts := plan.Clock.Parts; parts != nil && (s.Prose || known.Dated || known.Patterns != nil || known.Captures != nil || pl.columns[parts[0].Column].name == "bt") { // the time may have a line to itself, or be SenML's base
 		plan.Clock.Sparse = pl.columns[parts[0].Column].filled()*3 < pl.rows*2 || known.Dated && !s.Prose || s.Format == "json"
 	}
-	if plan.Clock.Sparse && s.Format != "json" && s.Format != syntax.TablesFormat {
-		known.Opener = pl.findOpener(sampled.records, pl.columns[plan.Clock.Parts[0].Column])
+	if plan.Clock.Sparse && s.Format != "json" && s.Format != syntax.TablesFormat && !s.Literal {
+		first := slices.MinFunc(plan.Clock.Parts, func(a, b rules.Part) int { return a.Column - b.Column })
+		known.Opener = pl.findOpener(sampled.records, pl.columns[first.Column])
 	}
 	l := pl.describe(plan, s.Format)
 	l.Habits = known

@@ -102,7 +102,7 @@ func (e tableFinder) doubtWidth(p *planner, t *draft, h heading, s shape, cells 
 		p.doubt("some rows have more cells than the header, and their commas before three digits are read as thousands marks; if that is wrong, say so with --layout")
 	case unnamed:
 		p.doubt("the header has %d names but the rows have %d cells, so the last are numbered; check for commas within numbers, or give --names", named, t.Width)
-	case h.shifted && (s[0] == syntax.NumberClass && p.columns[t.Width-1].distinct() == 1 && p.rows >= 8 || s[0] != syntax.NumberClass && s[1] != syntax.StampClass && e.Lines[h.at].Text[0] != '"' && t.Delimiter != ' '):
+	case h.shifted && (s[0] == syntax.NumberClass && (!t.numbered || p.columns[t.Width-1].distinct() == 1 && p.rows >= 8) || s[0] != syntax.NumberClass && s[1] != syntax.StampClass && e.Lines[h.at].Text[0] != '"' && t.Delimiter != ' '):
 		p.doubt("the header is one name short, and the first column is taken to be the one without; if that is wrong, give --names")
 	case named > cells && named == t.Width && t.Least == cells && p.columns[named-1].filled() == 0 && !p.columns[named-1].title.Is(vocab.CommentWords) && p.rows >= 8:
 		p.doubt("the header has %d names but the rows have %d cells, and the last names are taken to be the ones without; if that is wrong, give --layout", named, cells)

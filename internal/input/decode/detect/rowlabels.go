@@ -58,7 +58,7 @@ func labelClocks(columns []*column) {
 		if i+1 < len(columns) && vocab.SecondsIn(columns[i+1].label()) > 0 && (i+2 == len(columns) || !columns[i+2].numeric()) { // and no label
 			unit = []byte(columns[i+1].label())
 		}
-		if t := vocab.TitleOf(columns[label].label()); t.NamesClock() || len(unit) > 2 && label == 0 {
+		if t := vocab.TitleOf(columns[label].label()); t.NamesClock() || len(unit) > 2 && label == 0 || label == 0 && t.Is(" ms us ") {
 			c.name, c.title, c.unit = columns[label].label(), t, string(unit)
 		}
 	}

@@ -90,21 +90,3 @@ func turnOf(headings []string) []string {
 	}
 	return distinct
 }
-
-// datesBlocks reports whether stamps stand on lines of their own, above their readings.
-func (e recordFinder) datesBlocks() bool {
-	return e.loneStamps() >= 3 && !slices.ContainsFunc(e.Lines, func(l scan.Line) bool {
-		lead, rest := syntax.CutPrefixes(l.Text)
-		return lead.Stamp != nil && len(scan.Trim(rest)) > 0
-	})
-}
-
-// loneStamps counts the lines that are only a stamp.
-func (e recordFinder) loneStamps() (n int) {
-	for _, l := range e.Lines {
-		if lead, rest := syntax.CutPrefixes(l.Text); lead.Stamp != nil && len(scan.Trim(rest)) == 0 {
-			n++
-		}
-	}
-	return n
-}

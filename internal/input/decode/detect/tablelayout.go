@@ -76,7 +76,7 @@ func (e tableFinder) tableLayout(d syntax.Dialect) (*Finding, error) {
 		e.garbled = true
 		return nil, nil
 	}
-	if t.Header == nil && t.Delimiter == ' ' {
+	if t.Header == nil {
 		labelClocks(p.columns[:t.Width])
 	}
 	stated, doubt := t.statedClock(e.Lines[:h.end], slices.ContainsFunc(p.columns, func(c *column) bool { return c.marks.Comma > c.marks.Point }))

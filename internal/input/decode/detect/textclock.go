@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/lagtop/lagtop/internal/input/decode/layout"
 	"github.com/lagtop/lagtop/internal/input/decode/rules"
 	"github.com/lagtop/lagtop/internal/input/decode/scan"
 	"github.com/lagtop/lagtop/internal/input/decode/stamp"
@@ -150,4 +151,23 @@ func (p clockReader) chooseOrder(c *candidate, dates []stamp.Stamp) {
 	default:
 		c.problem = fmt.Errorf("dates such as %q could have the day or the month first; give --date-order dmy or --date-order mdy", example)
 	}
+}
+
+// formattedClocks tries, on text that is named as the time, the spellings that could otherwise be durations or codes.
+func (p clockReader) formattedClocks() (found []*candidate) {
+	for i, column := range p.columns {
+		for _, format := range [...]string{"%Hh%Mm%Ss", "%Hh%M", "%Y%m%d %H%M%S"} {
+			if !column.title.NamesClock() || column.texts*2 < p.rows {
+				break
+			}
+			c := &candidate{Clock: rules.Clock{Kind: sample.TimeOfDay, Parts: []rules.Part{rules.PartOf(layout.Column{Format: format}, i, 0)}}}
+			if strings.Contains(format, "%d") {
+				c.Kind = sample.Calendar
+			}
+			if run := p.try(c).course; run.n == column.texts && run.oneWay() {
+				found = append(found, c)
+			}
+		}
+	}
+	return found
 }

@@ -130,5 +130,5 @@ type Reading struct {
 	// Rows counts the steps of a clock that has no column.
 	Rows     int64
 	LastDate [3]int32 // as written, while the order is guessed
-	LastCell []byte   // of a sparse clock
+	LastCell []byte   // of each part of a sparse clock, joined by NUL
 }

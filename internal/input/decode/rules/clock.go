@@ -34,9 +34,9 @@ type Clock struct {
 	spelt    []byte // that date
 	// SinceLast is set when each time counts from the row before, which is at Offset.
 	SinceLast bool
-	// Sparse is set when a row without its first part has that of the last.
-	Sparse   bool
-	LastCell []byte
+	// Sparse is set when a row without its first part has that of the last. A record may lack any.
+	Sparse    bool
+	lastCells [][]byte
 }
 
 // Stateless reports whether read is all that next does, for rows of a known date.
@@ -139,20 +139,40 @@ func (c *Clock) Next(cells [][]byte, zone *time.Location, warn func(...string)) 
 	if c.Stateless() && !c.Guessed {
 		return c.Read(cells, zone)
 	}
-	first := &cells[c.Parts[0].Column]
-	if c.Sparse && len(*first) == 0 {
-		*first = c.LastCell
-	} else if c.Sparse {
-		c.LastCell = append(c.LastCell[:0], *first...)
-	}
-	if !c.KnowsDate(cells) {
-		c.checkOrder(*first, warn)
+	if c.Recall(cells, 1); !c.KnowsDate(cells) {
+		c.checkOrder(cells[c.Parts[0].Column], warn)
 	}
 	t, ok := c.Read(cells, zone)
 	if c.SinceLast && !math.IsNaN(t) {
 		c.Offset = t
 	}
 	return t, ok
+}
+
+// Recall fills those of a sparse clock's first parts that a row lacks, and keeps the others.
+func (c *Clock) Recall(cells [][]byte, parts int) {
+	for i := 0; c.Sparse && i < parts; i++ {
+		if cell := &cells[c.Parts[i].Column]; len(*cell) > 0 {
+			c.Keep(i, *cell)
+		} else if i < len(c.lastCells) {
+			*cell = c.lastCells[i]
+		}
+	}
+}
+
+// Keep gives a sparse clock a part for the rows that lack it.
+func (c *Clock) Keep(part int, cell []byte) {
+	for len(c.lastCells) <= part {
+		c.lastCells = append(c.lastCells, nil)
+	}
+	c.lastCells[part] = append(c.lastCells[part][:0], cell...)
+}
+
+// Forget ends the time that a sparse clock has kept.
+func (c *Clock) Forget() {
+	for part := range c.lastCells {
+		c.Keep(part, nil)
+	}
 }
 
 func (c *Clock) Count() float64 {

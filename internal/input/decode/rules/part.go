@@ -10,6 +10,7 @@ import (
 	"github.com/lagtop/lagtop/internal/input/decode/layout"
 	"github.com/lagtop/lagtop/internal/input/decode/number"
 	"github.com/lagtop/lagtop/internal/input/decode/stamp"
+	"github.com/lagtop/lagtop/internal/input/decode/syntax"
 	"github.com/lagtop/lagtop/internal/input/decode/vocab"
 	"github.com/lagtop/lagtop/internal/sample"
 )
@@ -108,8 +109,11 @@ func PartOf(c layout.Column, column int, style number.Style) Part {
 	return p
 }
 
-// IsNote reports whether a line matches one of the layout's notes.
+// IsNote reports whether a line matches one of the layout's notes, or only times the rows below.
 func (r *Reader) IsNote(text []byte) bool {
+	if r.Habits.Dated && syntax.StampAbove(text) != nil {
+		return true
+	}
 	for _, note := range r.Notes {
 		if note.Match(text) {
 			return true

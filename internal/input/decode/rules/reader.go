@@ -2,6 +2,7 @@
 package rules
 
 import (
+	"bytes"
 	"cmp"
 	"regexp"
 	"slices"
@@ -141,7 +142,7 @@ func (r *Reader) Save() *layout.Reading {
 		return nil
 	}
 	c := &r.Plan.Clock
-	out := &layout.Reading{Layout: *r.Layout, Given: r.Given, Clock: r.Layout.Clock, Rows: c.Rows, LastDate: c.LastDate, LastCell: c.LastCell}
+	out := &layout.Reading{Layout: *r.Layout, Given: r.Given, Clock: r.Layout.Clock, Rows: c.Rows, LastDate: c.LastDate, LastCell: bytes.Join(c.lastCells, []byte{0})}
 	out.Clock.Kind, out.Clock.Offset, out.Clock.Step, out.Clock.DateOrder, out.Clock.Guessed = Kinds[c.Kind], c.Offset, c.Step, c.Order.String(), c.Guessed
 	if r.Table != nil {
 		out.Channels, out.Block = r.Table.Channels, r.Table.Block
@@ -156,7 +157,7 @@ func Restore(saved *layout.Reading) *Reader {
 	r := Compile(&saved.Layout)
 	c := &r.Plan.Clock
 	r.Given, *c = saved.Given, ClockOf(saved.Clock, c.Parts)
-	if c.Rows, c.LastDate, c.LastCell = saved.Rows, saved.LastDate, saved.LastCell; r.Table != nil {
+	if c.Rows, c.LastDate, c.lastCells = saved.Rows, saved.LastDate, bytes.Split(saved.LastCell, []byte{0}); r.Table != nil {
 		r.Table.Channels, r.Table.Block = saved.Channels, saved.Block
 	}
 	for i, channel := range saved.Channels {

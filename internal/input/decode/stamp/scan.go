@@ -4,7 +4,7 @@ import "slices"
 
 // Parse reads b if it is exactly one stamp, or an interval, whose start it gives.
 func Parse(b []byte) (Stamp, bool) {
-	if len(b) > len("(2025-03-14)") && (b[0] == '(' && b[len(b)-1] == ')' || b[0] == '[' && b[len(b)-1] == ']') {
+	if len(b) > len("(2025-03-14)") && (b[0] == '(' && b[5] != ',' && b[len(b)-1] == ')' || b[0] == '[' && b[len(b)-1] == ']') {
 		b = b[1 : len(b)-1]
 	}
 	s, n := Scan(b)
@@ -12,6 +12,12 @@ func Parse(b []byte) (Stamp, bool) {
 		c := cursor{text: b, at: n}
 		ok := endsInterval(b[n:]) || c.lastHours(&s)
 		return s, ok
+	}
+	// Finland, Denmark and Italy write 6.1.2025 10.15, which within a line may be a date and a reading.
+	if rest := b[n:]; s.Loose && !s.HasTime && len(rest) >= len(" 0.00") && len(rest) <= len(" 10.15") && rest[0] == ' ' && rest[len(rest)-3] == '.' {
+		t, ok := ParseTime(rest[1:])
+		s.Seconds, s.HasTime = t.Seconds, true
+		return s, ok && s.Seconds <= 86400
 	}
 	if n > 0 && n+1 < len(b) && !s.HasDate && s.Seconds < 86400 && b[n] == ' ' { // the time before the date
 		date, size := Scan(b[n+1:])
@@ -25,6 +31,10 @@ func Parse(b []byte) (Stamp, bool) {
 	if n == 0 && len(b) == len("20250314 1800") && b[8] == ' ' {
 		var digits [12]byte
 		return Packed(append(append(digits[:0], b[:8]...), b[9:]...))
+	}
+	if n == 0 && len(b) > 2 && b[0] == 'T' && b[1] == '+' { // since a launch
+		s, n = Scan(b[2:])
+		return s, n+2 == len(b) && !s.HasDate
 	}
 	return s, n > 0 && n == len(b)
 }
@@ -59,7 +69,9 @@ func Scan(b []byte) (s Stamp, n int) {
 		return Stamp{}, 0
 	}
 	c := cursor{text: b}
-	if c.date(&s) {
+	if (b[0] == '(' || b[0] == 'd') && c.tuple(&s) {
+		return s, c.at
+	} else if c.at = 0; c.date(&s) {
 		c.timeAfterDate(&s)
 		if s.Yearless && !s.HasTime {
 			return Stamp{}, 0

@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"bytes"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strconv"
@@ -162,6 +163,10 @@ func (p *Parser) flatten(value []byte, found *branches, top bool) bool {
 			if !p.flatten(m.Value, found, false) {
 				return false
 			}
+		case holdsObject(m.Value):
+			if !p.flatten(scan.Unquote(m.Value), found, false) {
+				return false
+			}
 		case base == 0 && m.Object:
 			p.add(m.Key, scan.Unquote(m.Value))
 		default:
@@ -170,6 +175,14 @@ func (p *Parser) flatten(value []byte, found *branches, top bool) bool {
 	}
 	p.Path = p.Path[:base]
 	return !m.Broken
+}
+
+// holdsObject reports whether a string is itself JSON, as a broker's payload is.
+func holdsObject(value []byte) bool {
+	if !scan.HasPrefix(value, `"{\"`) {
+		return false
+	}
+	return json.Valid(scan.Unquote(value))
 }
 
 // classify returns the list that a container belongs in, or nil if its values

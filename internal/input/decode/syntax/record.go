@@ -2,6 +2,7 @@
 package syntax
 
 import (
+	"cmp"
 	"regexp"
 
 	"github.com/lagtop/lagtop/internal/input/decode/layout"
@@ -102,7 +103,13 @@ func (s *Syntax) CutLead(text []byte) (Lead, []byte) {
 func (p *Parser) Run(s *Syntax, text []byte) int {
 	lead, rest := s.CutLead(text)
 	p.Lead, p.Fields, p.arena, p.Problem = lead, p.Fields[:0], p.arena[:0], ""
-	if p.Known.Dated && len(rest) == 0 && lead.Stamp != nil || p.enterSection(rest) {
+	var alone []byte
+	if p.Known.Dated {
+		if alone = s.StampOf(text); alone != nil {
+			p.Lead.Stamp, p.Lead.Title = alone, cmp.Or(lead.Title, "time")
+		}
+	}
+	if alone != nil || p.enterSection(rest) {
 		p.Emit()
 		return len(text)
 	} else if len(rest) == 0 || scan.IsComment(rest) && !s.comments || s.Format != CapturesFormat && IsBootText(rest) {
