@@ -68,7 +68,7 @@ func TestEveryProfileReadsItsSamples(t *testing.T) {
 					input += fill(s.Head) + render(fill(s.Row), rows, time.Duration(cmp.Or(s.Step, 1)*float64(time.Second)))
 				}
 				r := decodeFile(t, input, Options{})
-				if r.names() != strings.Join(s.Channels, "|") || r.Skipped > 0 || len(r.Warnings) > 0 || !strings.Contains(r.Layouts[0], p.Name) {
+				if r.names() != strings.Join(s.Channels, "|") || r.Skipped > 0 || r.doubts() || !strings.Contains(r.Layouts[0], p.Name) {
 					t.Fatal(r.summary())
 				}
 				checkSignals(t, r, s.Channels[0], s.Channels[1], rows, s.Step)

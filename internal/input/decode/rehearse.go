@@ -28,7 +28,7 @@ func (a *auditor) doubts(o *Options, later []scan.Line, whole bool) []string {
 	r := &rehearsal{rowMaker: rowMaker{options: *o, missing: o.Missing, dst: new(sample.Batch)}}
 	s := syntax.Named(found.Format)
 	r.Sample = audit.Sample{
-		Layout: found.Layout, Heading: slices.Clone(in.Lines[:found.Start]), Header: found.Header, Whole: whole, Profiled: found.Profiled,
+		Layout: found.Layout, Heading: slices.Clone(in.Lines[:found.Start]), Header: found.Header, Whole: whole, Profiled: found.Profiled, Listed: found.Listed,
 		Timed: o.TimeColumn != "" || o.Rated, Named: o.Names != nil, Missing: MissingNumbers(found.Layout.Missing),
 		Prose: found.Layout.Prefixed || s != nil && !s.Literal && s.Format != "influx",
 	}
@@ -41,7 +41,7 @@ func (a *auditor) doubts(o *Options, later []scan.Line, whole bool) []string {
 		r.noteFields()
 	}
 	r.Heading = slices.DeleteFunc(r.Heading, func(l scan.Line) bool {
-		return r.takeNote(l.Text) && found.Habits.Dated && syntax.StampAbove(l.Text) != nil
+		return r.takeNote(l.Text) && (found.Header > 0 || found.Habits.Dated)
 	})
 	for _, l := range spread(slices.Concat(in.Lines[found.Start:], later), auditedCells/max(1, len(found.Layout.Columns))) {
 		if r.noted > auditedCells && len(r.Records) >= 64 {
@@ -83,7 +83,7 @@ func (r *rehearsal) rehearse(l scan.Line) {
 			cells[i] = audit.Cell{Name: p.Names[i], Text: text, Role: rules.Roles[p.Roles[i]]}
 		}
 		r.note(l, cells)
-	case reason == totalsRow, reason == "" && (len(r.Records) > before || r.state.reader.Table != nil) || len(l.Text) == 0:
+	case reason == totalsRow, reason == "" && (len(r.Records) > before || r.state.reader.Table != nil || r.state.reader.IsNote(l.Text)) || len(l.Text) == 0:
 	case len(r.Records) < 64 && !slices.ContainsFunc(r.Records, func(made audit.Record) bool { return len(made.Values) > 0 }):
 		r.Heading = append(r.Heading, l)
 	case len(r.Records) == before:

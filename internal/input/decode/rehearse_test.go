@@ -152,6 +152,9 @@ func TestWhatALayoutLeavesUnexplainedIsTold(t *testing.T) {
 		"a scale above counts":             {"Scale factor: 0.01\ntime,a\n" + strings.ReplaceAll(rows("«iso»,{x}"), ".", ""), "true units"},
 		"a scale of one":                   {"Scale factor: 1.0\ntime,a\n" + strings.ReplaceAll(rows("«iso»,{x}"), ".", ""), ""},
 		"the end of a wide table":          {"No.,time," + strings.Repeat("a,", 60) + "b\n" + rows("«n»,«iso»,"+strings.Repeat("{x},", 60)+"{y}") + "Max,2025-03-14T10:17:11Z" + strings.Repeat(",9.1", 61) + "\n", "sum up"},
+		"rows below each stamp":            {rows("«2006-01-02 15:04:05»\n{x}\n{y}"), "several rows below it"},
+		"a date on a line of its own":      {rows("«2006-01-02»\n«15:04:05»\na: {x}"), "only times of day"},
+		"seconds with no name":             {"a,b,c\n" + rows("«s».25,{x},{y},{x}"), "one name short"},
 		"shifted names":                    {"kind,tag,time,a\n" + rows("gps,«iso»,{x},{y}"), "shifted"},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -28,7 +28,8 @@ type Sample struct {
 	Prose    bool      // a line may have more in it than its cells
 	// Timed says that the user has settled the time, and Named the names.
 	Timed, Named bool
-	Profiled     bool // the maker of the file is known
+	// Profiled says that the file's maker is known, and Listed that its heading lists the names.
+	Profiled, Listed bool
 }
 
 // Record is a line, or a part of one, and what became of it.

@@ -28,7 +28,7 @@ func (a *audit) cellsOf(l scan.Line) [][]byte {
 func (a *audit) header() int {
 	names := slices.DeleteFunc(slices.Clone(a.Layout.Header), func(name string) bool { return name == "" })
 	return slices.IndexFunc(a.Heading, func(l scan.Line) bool {
-		return l.Number == a.Header && !a.Named && !a.Profiled && names != nil && share(names, func(name string) bool { return bytes.Contains(l.Text, []byte(name)) }) > 0.6
+		return l.Number == a.Header && !a.Named && !a.Listed && names != nil && share(names, func(name string) bool { return bytes.Contains(l.Text, []byte(name)) }) > 0.6
 	})
 }
 

@@ -83,6 +83,9 @@ func (s *Sample) residue(i int) (kind string, words [][]byte) {
 		if kind += strings.Map(dropDigit, c.Name); at >= 0 { // a label may have taken in a time
 			clear(rest[at : at+len(c.Text)])
 		}
+		if at = bytes.Index(rest, []byte(c.Name)); at >= 0 && s.Layout.Habits.Captures != nil {
+			clear(rest[at : at+len(c.Name)])
+		}
 	}
 	words = bytes.FieldsFunc(rest, func(r rune) bool { return strings.ContainsRune("\x00 \t,;|=\"", r) })
 	words = slices.DeleteFunc(words, func(word []byte) bool { // a label would shift with the words before it

@@ -85,7 +85,7 @@ func (e tableFinder) datedTable(rival, round int) *Finding {
 	}
 	l.Clock.Sparse, l.Habits, l.Skip, l.Heading = true, layout.Habits{Dated: true}, 0, nil
 	rows := slices.DeleteFunc(slices.Clone(bare.Lines[found.Start:]), func(line scan.Line) bool { return !found.Accepts(line, nil) })
-	if found.Plan.Senders == nil && len(rows)*round*2 > len(bare.Lines)*3 {
+	if l.Naming == "" && len(rows)*round*2 > len(bare.Lines)*3 {
 		l.Doubts = append(l.Doubts, "each stamp has several rows below it, which are read as one series; if they are different sensors, put them on one line or label them, or give patterns with --layout")
 		found.Warnings = l.Doubts
 	}

@@ -30,6 +30,7 @@ type Finding struct {
 	Header   int64    // the number of the header's line
 	Admit    []string // names that are channels from the start
 	Profiled bool     // its maker is known
+	Listed   bool     // and its heading lists the names
 	Warnings []string
 	Wraps    map[string]float64
 	Shown    syntax.State

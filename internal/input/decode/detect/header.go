@@ -19,6 +19,7 @@ type heading struct {
 	at           int      // the header's line
 	end          int      // the first line that is not part of it
 	shifted      bool     // the first column has no cell in the header
+	listed       bool     // the names are from a profile's list
 	doubts       []string
 }
 
@@ -59,6 +60,11 @@ func (t *draft) findHeading(lines []scan.Line, body int, s shape) heading {
 		if names, _ := t.Split(nil, lines[best-1].Text); len(names) == len(cells) && syntax.FilledWidth(names) == len(cells) && !slices.ContainsFunc(names, syntax.IsFraction) {
 			best, cells = best-1, names
 		}
+	}
+	if best > 0 && t.isUpperTier(lines[best-1].Text, cells, s) {
+		best--
+		cells, _ = t.Split(nil, lines[best].Text)
+		cells = append(cells, make([][]byte, max(0, t.Width-len(cells)))...)
 	}
 	for ; best > 0; best-- {
 		upper, sure := t.rivalHeader(lines[best-1].Text, cells, s)

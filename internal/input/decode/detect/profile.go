@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/lagtop/lagtop/internal/input/decode/layout"
 	"github.com/lagtop/lagtop/internal/input/decode/profiles"
@@ -81,18 +82,16 @@ func listedIn(lines []scan.Line, p *profiles.Profile) []profiles.Listed {
 	return p.List(text)
 }
 
-// listedHeading puts the names that a maker's heading lists over the last columns of
-// rows that begin at a line. It reports false if there are none, or too many.
-func listedHeading(listed []profiles.Listed, width, first int) (heading, bool) {
-	if len(listed) == 0 || len(listed) > width || first == 0 {
-		return heading{}, false
+// list puts the names that a maker's heading lists over a table's last columns, if they are not too many.
+func (h *heading) list(listed []profiles.Listed, width int) {
+	if len(listed) > width || h.end == 0 {
+		return
 	}
-	h := heading{names: make([]string, width-len(listed)), units: make([]string, width-len(listed)), at: first - 1, end: first}
+	*h = heading{names: make([]string, width-len(listed)), units: make([]string, width-len(listed)), at: h.end - 1, end: h.end, listed: true}
 	for _, c := range listed {
 		h.names, h.units = append(h.names, c.Name), append(h.units, c.Unit)
 	}
 	h.raw = slices.Clone(h.names)
-	return h, true
 }
 
 // applyProfile gives columns what the profile says of those of their name, or of their place.
@@ -125,8 +124,9 @@ func (p clockChooser) givenClock() (chosen *candidate) {
 			continue
 		}
 		if p.timely[i] = true; chosen == nil && c.filled() > 0 {
-			chosen = p.try(&candidate{Clock: rules.ClockOf(layout.Clock{}, []rules.Part{rules.PartOf(*c.given, i, c.style)})})
-			if chosen.course.n*2 < p.rows { // the maker's other spellings are left to detection
+			kind := map[bool]layout.Kind{true: layout.Calendar}[strings.ContainsAny(c.given.Format, "yY")]
+			chosen = p.try(&candidate{Clock: rules.ClockOf(layout.Clock{Kind: kind}, []rules.Part{rules.PartOf(*c.given, i, c.style)})})
+			if chosen.course.n*2 < c.filled() { // the maker's other spellings are left to detection
 				chosen, c.given, p.timely[i] = nil, nil, false
 			}
 		}

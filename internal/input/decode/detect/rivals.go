@@ -39,6 +39,18 @@ func (t *draft) rivalHeader(above []byte, lower [][]byte, s shape) (names [][]by
 	return names, timed(names) && !timed(lower) && t.Delimiter != ' ' && penalty == 0 || slices.ContainsFunc(lower, looksLikeUnit)
 }
 
+// isUpperTier reports whether a line names the clock, over a gap in the header below it, and then groups of its columns.
+func (t *draft) isUpperTier(above []byte, lower [][]byte, s shape) bool {
+	upper, _ := t.Split(nil, above)
+	first := slices.IndexFunc(lower, func(cell []byte) bool { return len(cell) > 0 })
+	if first < 1 || first >= len(upper) || len(upper[first]) == 0 || !slices.ContainsFunc(upper[:first], namesClock) || !t.namesItsClock(upper, s) {
+		return false
+	}
+	names := append(texts(upper), make([]string, max(0, t.Width-len(upper)))...)
+	joinTiers(names, texts(lower), s)
+	return syntax.FilledWidth(upper[first:]) < t.Width-first && !slices.Contains(names[first:t.Width], "")
+}
+
 // describesColumns reports whether a first row gives a count, a size or a number for each column. It has whole
 // numbers alone, and counts 1, 2, 3, or has no part in the even rise of the first column below it.
 func (t *draft) describesColumns(row [][]byte, below []scan.Line) bool {

@@ -45,8 +45,8 @@ func (e tableFinder) tableLayout(d syntax.Dialect) (*Finding, error) {
 		return nil, nil // the rows have barely begun
 	}
 	h := t.findHeading(e.Lines, body, s)
-	if listed, ok := listedHeading(e.listed, t.Width, h.end); ok && !e.profile.Repeat {
-		h = listed
+	if e.listed != nil && !e.profile.Repeat {
+		h.list(e.listed, t.Width)
 	}
 	e.passStartAndRate(t, &h)
 	// The header may name columns that are empty so far.
@@ -101,7 +101,7 @@ func (e tableFinder) tableLayout(d syntax.Dialect) (*Finding, error) {
 	e.describeTable(l, t, h, s)
 	found := e.conclude(l)
 	e.noteMissing(l, e.Lines[:h.end])
-	if found.Start = h.end; h.names != nil {
+	if found.Start, found.Listed = h.end, h.listed; h.names != nil {
 		found.Header = e.Lines[h.at].Number
 	}
 	if h.names == nil { // only what would pass for a row needs skipping
@@ -134,7 +134,7 @@ func (e tableFinder) describeTable(l *layout.Layout, t *draft, h heading, s shap
 	}
 	l.Skip = h.end - h.at - 1
 	l.Explain("header", fmt.Sprintf("line %d names the columns best; the rows come below it", e.Lines[h.at].Number))
-	if e.listed != nil {
+	if h.listed {
 		l.Explain("header", "the heading lists these names")
 	}
 	for i := max(0, h.at-1); i < min(h.end, h.at+4); i++ {

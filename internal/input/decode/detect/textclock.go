@@ -161,7 +161,7 @@ func (p clockReader) formattedClocks() (found []*candidate) {
 				break
 			}
 			c := &candidate{Clock: rules.Clock{Kind: sample.TimeOfDay, Parts: []rules.Part{rules.PartOf(layout.Column{Format: format}, i, 0)}}}
-			if strings.Contains(format, "%d") {
+			if c.Parts[0].Dated {
 				c.Kind = sample.Calendar
 			}
 			if run := p.try(c).course; run.n == column.texts && run.oneWay() {

@@ -3,6 +3,7 @@ package rules
 import (
 	"cmp"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -42,6 +43,7 @@ type Part struct {
 	Style  number.Style
 	// Spelling is a text's format for strptime, and Format the same for package time.
 	Spelling, Format string
+	Dated            bool // the format has a part of a date
 }
 
 func (p *Part) parse(cell []byte) (stamp.Stamp, bool) {
@@ -52,7 +54,7 @@ func (p *Part) parse(cell []byte) (stamp.Stamp, bool) {
 	_, offset := t.Zone()
 	const leapYear = 2000
 	return stamp.Stamp{
-		Date: [3]int32{int32(cmp.Or(t.Year(), leapYear)), int32(t.Month()), int32(t.Day())}, HasDate: strings.ContainsAny(p.Spelling, "djmbBYy"),
+		Date: [3]int32{int32(cmp.Or(t.Year(), leapYear)), int32(t.Month()), int32(t.Day())}, HasDate: p.Dated,
 		Seconds: float64(t.Hour()*3600+t.Minute()*60+t.Second()) + float64(t.Nanosecond())/1e9, Offset: int32(offset), HasZone: strings.Contains(p.Spelling, "%z"),
 	}, err == nil
 }
@@ -96,8 +98,10 @@ func (p *Part) addNumber(s *stamp.Stamp, cell []byte) bool {
 	return true
 }
 
+var datePart = regexp.MustCompile(`%[djmbBYy]`)
+
 func PartOf(c layout.Column, column int, style number.Style) Part {
-	p := Part{Column: column, Style: style, Spelling: c.Format, Format: layout.GoFormat(c.Format)}
+	p := Part{Column: column, Style: style, Spelling: c.Format, Format: layout.GoFormat(c.Format), Dated: datePart.MatchString(c.Format)}
 	if c.Holds == "" && c.Unit != "" {
 		c.Holds = layout.Count
 	}

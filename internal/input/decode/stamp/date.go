@@ -25,7 +25,7 @@ func (c *cursor) date(s *Stamp) bool {
 		if !next.takeT() && !next.take('_') && !next.take('-') && !next.take(':') && !next.take(' ') {
 			return false
 		}
-		var after Stamp
+		after := Stamp{HasDate: true}
 		start := next.at // after a space, bare digits may be a reading
 		return first >= 17000101 && first < 22000101 && next.time(&after, true) && (c.peek() != ' ' || after.HasZone || bytes.IndexByte(c.text[start:next.at], ':') > 0)
 	case width == 7: // 2025073T101530

@@ -164,7 +164,7 @@ func (p *Parser) flatten(value []byte, found *branches, top bool) bool {
 				return false
 			}
 		case holdsObject(m.Value):
-			if !p.flatten(scan.Unquote(m.Value), found, false) {
+			if !p.flatten(bytes.TrimSpace(scan.Unquote(m.Value)), found, false) {
 				return false
 			}
 		case base == 0 && m.Object:

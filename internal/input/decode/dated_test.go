@@ -1,0 +1,63 @@
+package decode
+
+import (
+	"cmp"
+	"strings"
+	"testing"
+	"time"
+)
+
+func TestRowsAreTimedWhereverTheirStampStands(t *testing.T) {
+	const date, rows = "«Mon Jan _2 15:04:05 UTC 2006»\n", 300
+	for name, c := range map[string]struct{ head, row, channels string }{
+		"above JSON":                {row: date + `{"a":«a»,"b":«b»}`},
+		"among words, above JSON":   {row: "Taken: «2006-01-02 15:04:05» [pool]\n" + `{"a":«a»,"b":«b»}`},
+		"above a scrape":            {row: date + "a «a»\nb{x=\"1\"} «b»", channels: `a|b{x="1"}`},
+		"above bare cells":          {row: date + "«a», «b»", channels: "col1|col2"},
+		"in Unix time":              {row: "«unix»\n«a» «b»", channels: "col1|col2"},
+		"above named rows":          {row: date + "a | «a» degrees C | ok\nb | «b» RPM | ok"},
+		"in a comment":              {row: "# «2006-01-02 15:04:05»\na\t«a»\nb\t«b»"},
+		"under two labels":          {row: "Fecha: «02/01/2006»  Hora: «15:04:05»\na = «a» C\nb = «b» bar"},
+		"on two lines":              {row: "Date: «02/01/2006»\nTime: «15:04:05»\na = «a»\nb = «b»"},
+		"in seconds and their part": {row: "stamp:\n  sec: «unix»\n  nanosec: 0\na: «a»\nb: «b»\n---"},
+		"beside a payload":          {row: `{"tst":"«2006-01-02T15:04:05»Z+0000","p":"{\"a\":«a»,\"b\":«b»}\n"}`, channels: "p.a|p.b"},
+		"as MicroPython prints it":  {row: "(«2006, 1, 2, 15, 4, 5», 4, 73) a: «a» b: «b»"},
+		"as Python prints it":       {row: "{'time': datetime.datetime(«2006, 1, 2, 15, 4, 5», 1), 'a': «a», 'b': «b»}"},
+		"packed, with a zone":       {row: "«20060102 150405»+00:00 a=«a» b=«b»"},
+		"either side of a dash":     {row: "«02/01/2006 - 15:04:05» - a «a» - b «b»"},
+		"in letters":                {head: "Heure;a;b\n", row: "«15h04m05s»;«A»;«B»"},
+		"since a launch":            {head: "time,a,b\n", row: "T+«15:04:05»,«a»,«b»"},
+		"beside a margin":           {head: ",Test seconds,a,b\n", row: ",«s»,«a»,«b»"},
+		"above its groups":          {head: "Time (s),Heel,\n,X1,Y1\n", row: "«s»,«a»,«b»", channels: "Heel X1|Heel Y1"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			input, channels := c.head+render(c.row, rows, time.Second), cmp.Or(c.channels, "a|b")
+			r := decodeFile(t, input, Options{})
+			if r.names() != channels || r.Rows[0].Clock == ofDay && r.Rows[0].Time > 86400 {
+				t.Fatal(r.summary())
+			}
+			a, b, _ := strings.Cut(channels, "|")
+			checkSignals(t, r, a, b, rows, 1)
+			checkRoundTrip(t, input, Options{})
+		})
+	}
+}
+
+func TestHoursAndMinutesMayBePartedByAPoint(t *testing.T) {
+	r := decodeFile(t, "Aika;a;b\n"+render("«2.1.2006 15.04»;«A»;«B»", 300, time.Minute), Options{})
+	checkSignals(t, r, "a", "b", 300, 60)
+	if r = decodeFile(t, render("«2.1.2006» 21.«05» «b»", 300, day), Options{}); len(r.channels) != 2 {
+		t.Errorf("between spaces it is a reading: %s", r.summary())
+	}
+}
+
+func TestAStampAboveASessionTimesNoRows(t *testing.T) {
+	input := ""
+	for session, rows := range []int{20, 45, 31, 60} {
+		input += start.Add(time.Duration(session)*time.Hour).Format(time.DateTime) + "\n" + render("«a»,«b»", rows, 0)
+	}
+	if r := decodeFile(t, input, Options{}); len(r.Rows) != 156 || r.Rows[0].Clock != none {
+		t.Error(r.summary())
+	}
+}
