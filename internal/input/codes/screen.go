@@ -40,9 +40,9 @@ type watch struct {
 }
 
 func (w *watch) add(v float64) {
-	const few, opening = 16, 1024 // as before a receiver's fix
+	const outage = 4096 // that may yet prove to be a small part of the run
 	r := &w.Readings
-	if v == 0 && (w.Zeros < few || w.Zeros*10 < r.Count || w.Zeros == r.Count && w.Zeros < opening) {
+	if v == 0 && (w.Zeros < outage || w.Zeros*10 < r.Count) {
 		w.Zeros++
 	} else {
 		w.Low, w.High = min(w.Low, v), max(w.High, v)

@@ -28,7 +28,8 @@ func TestRowsAreTimedWhereverTheirStampStands(t *testing.T) {
 		"in letters":                {head: "Heure;a;b\n", row: "«15h04m05s»;«A»;«B»"},
 		"since a launch":            {head: "time,a,b\n", row: "T+«15:04:05»,«a»,«b»"},
 		"beside a margin":           {head: ",Test seconds,a,b\n", row: ",«s»,«a»,«b»"},
-		"above its groups":          {head: "Time (s),Heel,\n,X1,Y1\n", row: "«s»,«a»,«b»", channels: "Heel X1|Heel Y1"},
+		"above its groups":          {head: "Time (s),Heel,,Toe,\n,X1,Y1,X2,Y2\n", row: "«s»,«a»,«b»,1,2", channels: "Heel X1|Heel Y1|Toe X2|Toe Y2"},
+		"on two lines, at the end":  {row: "a = «a»\nb = «b»\nDate: «02/01/2006»\nTime: «15:04:05»\n"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -37,8 +38,8 @@ func TestRowsAreTimedWhereverTheirStampStands(t *testing.T) {
 			if r.names() != channels || r.Rows[0].Clock == ofDay && r.Rows[0].Time > 86400 {
 				t.Fatal(r.summary())
 			}
-			a, b, _ := strings.Cut(channels, "|")
-			checkSignals(t, r, a, b, rows, 1)
+			names := strings.Split(channels, "|")
+			checkSignals(t, r, names[0], names[1], rows, 1)
 			checkRoundTrip(t, input, Options{})
 		})
 	}
@@ -52,12 +53,14 @@ func TestHoursAndMinutesMayBePartedByAPoint(t *testing.T) {
 	}
 }
 
-func TestAStampAboveASessionTimesNoRows(t *testing.T) {
-	input := ""
-	for session, rows := range []int{20, 45, 31, 60} {
-		input += start.Add(time.Duration(session)*time.Hour).Format(time.DateTime) + "\n" + render("«a»,«b»", rows, 0)
-	}
-	if r := decodeFile(t, input, Options{}); len(r.Rows) != 156 || r.Rows[0].Clock != none {
-		t.Error(r.summary())
+func TestStampsAboveSessionsOrInRemarksTimeNoRows(t *testing.T) {
+	for _, lengths := range [][]int{{20, 45, 31, 60}, {5, 5, 5, 141}} {
+		input := ""
+		for session, rows := range lengths {
+			input += start.Add(time.Duration(session)*time.Hour).Format(time.DateTime) + "\n" + render("«a»,«b»", rows, 0)
+		}
+		if r := decodeFile(t, input, Options{}); len(r.Rows) != 156 || r.Rows[0].Clock != none {
+			t.Error(r.summary())
+		}
 	}
 }

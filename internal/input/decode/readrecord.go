@@ -70,7 +70,7 @@ func (d *rowMaker) takeRecord() {
 	at, ok := plan.Clock.Next(d.cells, d.options.Zone, s.Ledger.warn)
 	if !ok {
 		at = math.NaN()
-	} else if row := &s.Rows.Row; opener != "" && onlyTime && row.Clock == sample.NoClock { // the block so far
+	} else if row := &s.Rows.Row; opener != "" && onlyTime && !math.IsNaN(at) && row.Clock == sample.NoClock { // the block so far
 		row.Time, row.Clock = at, plan.Clock.Kind
 	}
 	d.name = plan.Prefix(d.name[:0], d.cells)

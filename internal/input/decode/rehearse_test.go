@@ -155,6 +155,11 @@ func TestWhatALayoutLeavesUnexplainedIsTold(t *testing.T) {
 		"rows below each stamp":            {rows("«2006-01-02 15:04:05»\n{x}\n{y}"), "several rows below it"},
 		"a date on a line of its own":      {rows("«2006-01-02»\n«15:04:05»\na: {x}"), "only times of day"},
 		"seconds with no name":             {"a,b,c\n" + rows("«s».25,{x},{y},{x}"), "one name short"},
+		"a stamp below its reading":        {rows(`{"a":{x}}` + "\nSent at «2006-01-02 15:04:05»"), "a round early"},
+		"a stamp below its labels":         {rows("a: {x}\nb: {y}\n«2006-01-02 15:04:05»"), "a round early"},
+		"a full scale":                     {"Full scale: 2000 dps, 16 bits per sample\ntime,a\n" + strings.ReplaceAll(rows("«iso»,{x}"), ".", ""), ""},
+		"a calibration above times of day": {"Calibrated 2023-05-02\ntime,a\n" + rows("«15:04:05»,{x}"), ""},
+		"monthly sessions":                 {"time,a\n" + rows("2025-03-05T«15:04:05»,{x}") + rows("2025-04-05T«15:04:05»,{x}"), ""},
 		"shifted names":                    {"kind,tag,time,a\n" + rows("gps,«iso»,{x},{y}"), "shifted"},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -91,7 +91,7 @@ func (s *Sample) Doubts(told *Told) []string {
 	a.tell(text.unusedSigns, text.mixedUnits, text.splitNumbers)
 	a.tell(text.farMarkers)
 	a.tell(values.unusedScale)
-	a.tell(rows.summaryRows, rows.strayEnds)
+	a.tell(rows.summaryRows, rows.earlyReadings, rows.strayEnds)
 	a.tell(rows.strayNumbers)
 	return a.doubts
 }

@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"bytes"
 	"fmt"
 	"math"
 	"regexp"
@@ -70,6 +71,9 @@ func (a clockChecks) missingYear() string {
 // spokenDate passes over versions such as 1.2.10 and 2025.2.2.
 var spokenDate = regexp.MustCompile(`\b(\d{4}[-/]\d\d?[-/]\d\d?|\d\d?[-/]\d\d?[-/](\d\d){1,2}|\d\d?\.\d\d?\.\d{4}|(\d\d){1,2}\.\d\d\.\d\d|\d\d?[- ]\pL{3,9}[- ](\d\d){1,2}|\pL{3,9} +\d\d?,? \d{4})`)
 
+// otherDate finds the words for a date that is not the run's.
+var otherDate = regexp.MustCompile(`(?i)firmware|version|\bfw\b|calibrat|built|compiled`)
+
 // unusedDate tells of a date above times of day. It may as well be that of the export, so it is not applied.
 func (a clockChecks) unusedDate() string {
 	if a.Layout.Clock.Kind != layout.TimeOfDay || a.Timed {
@@ -81,7 +85,7 @@ func (a clockChecks) unusedDate() string {
 	}
 	for _, l := range lines {
 		for _, said := range spokenDate.FindAll(scan.Clip(l.Text, 4096), 8) {
-			if syntax.IsStamp(said) && math.IsNaN(l.Arrival) && !syntax.IsBootText(l.Text) { // a board prints the day on which it was built
+			if syntax.IsStamp(said) && math.IsNaN(l.Arrival) && !syntax.IsBootText(l.Text) && !otherDate.Match(l.Text[:bytes.Index(l.Text, said)]) {
 				return fmt.Sprintf("the rows have only times of day, and the date in line %d (%s) is not added to them; to match another day's or a dated source, give offset=", l.Number, quote(said))
 			}
 		}
@@ -97,13 +101,14 @@ func (a clockChecks) swappedDates() string {
 	}
 	c := a.channels[0]
 	times := slices.DeleteFunc(slices.Clone(c.times), math.IsNaN)
-	if steps := slices.DeleteFunc(c.steps(c.times, 1), func(step float64) bool { return step == 0 }); !(math.Abs(median(steps)) < day) {
+	step := math.Abs(median(slices.DeleteFunc(c.steps(c.times, 1), func(step float64) bool { return step == 0 })))
+	if !(step < day) {
 		return ""
 	}
 	for i := 1; i < len(times); i++ {
 		before, after := times[i-1], times[i]
 		nearest := min(math.Abs(swapped(after)-before), math.Abs(after-swapped(before)), math.Abs(swapped(after)-swapped(before)))
-		if math.Abs(after-before) > 20*day && nearest < day {
+		if math.Abs(after-before) > 20*day && nearest <= max(step, day/4) {
 			date := func(t float64) string { return sample.WallTime(t).UTC().Format(time.DateOnly) }
 			return fmt.Sprintf("the dates leap from %s to %s, as when a spreadsheet has taken days for months; if so, import the original again, or give the format with --layout", date(before), date(after))
 		}

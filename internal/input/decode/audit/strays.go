@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/lagtop/lagtop/internal/input/decode/layout"
 	"github.com/lagtop/lagtop/internal/input/decode/scan"
@@ -32,6 +33,16 @@ func sumsUp(c Cell, closing bool) bool {
 	const totals = " total totals subtotal sum average mean avg summe zwischensumme gesamt mittelwert moyenne "
 	t := vocab.TitleOf(string(c.Text))
 	return closing && t.Is(totals+"max min maximum minimum median sigma std stdev stddev ") || t.Has(totals) && !vocab.TitleOf(c.Name).Has(vocab.CommentWords)
+}
+
+// earlyReadings tells of a file that has a whole round of readings before the first of the stamps that time those below them.
+func (a rowChecks) earlyReadings() string {
+	at := a.firstTimed()
+	if l := a.Layout; !l.Clock.Sparse || l.Habits.Opener != "" || at < 1 || !math.IsNaN(a.Records[at].Line.Arrival) || slices.ContainsFunc(l.Doubts, func(doubt string) bool { return strings.Contains(doubt, "opener") }) ||
+		!slices.ContainsFunc(a.Records[:at], func(r Record) bool { return slices.Equal(r.Channels, a.Records[at].Channels) }) {
+		return ""
+	}
+	return "each stamp is given to the readings below it, though some come before the first; if it follows its readings, every time is a round early: to match another source, give offset="
 }
 
 // strayEnds tells of a first or last row that is far from all others in every

@@ -47,7 +47,13 @@ func (e recordFinder) roundLength() int {
 			lengths[length]++
 		}
 	}
-	return max(0, slices.IndexFunc(lengths[:], func(n int) bool { return n*3 >= (len(places)-1)*2 }))
+	length := max(0, slices.IndexFunc(lengths[:], func(n int) bool { return n*3 >= (len(places)-1)*2 }))
+	// A few remarks may have stamps, and be evenly spaced by chance.
+	later := len(e.Later) - len(stamped(e.Later, false))
+	if len(places)*(length+1)*3 < (len(e.Lines)-min(places[0], longest/2))*2 || len(e.Later) > 4*longest && later*(length+1)*4 < len(e.Later) {
+		return 0
+	}
+	return length
 }
 
 // stamped returns lines without their lone stamps, which become the prefixes of those below if wanted.

@@ -79,7 +79,7 @@ func (e *Evidence) fitter() fitter        { return fitter{e} }
 // Detect returns the layout of the maker whose mark the lines bear, or else the
 // one that explains the most bytes, or nil.
 func (e *Evidence) Detect() (*Finding, error) {
-	if profile := e.findProfile(); profile != nil {
+	if profile := e.findProfile(); profile != nil && !e.rulesOut(profile) {
 		if found, err := e.detectAs(profile); found != nil || err != nil || !e.Ended && len(e.Lines) < MaxHeld/2 {
 			return found, err
 		}

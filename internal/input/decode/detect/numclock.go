@@ -46,7 +46,7 @@ func (p clockReader) numericClock(i int, named bool) *candidate {
 	c := &candidate{Clock: rules.Clock{Kind: sample.Elapsed, Parts: []rules.Part{{Column: i, Kind: rules.CountPart, Style: column.style}}}}
 	switch {
 	case named:
-	case leading && !steady && run.Falls == 0 && run.Rises >= 8 && run.even > 0.8 && (t.Is(" tempo ") || unit > 0 && !t.NamesClock() && (t.Has(vocab.TimeWords) || t.Is(" x "))):
+	case leading && !steady && run.Falls == 0 && run.Rises >= 8 && run.even > 0.8 && (t.Is(" tempo ") || unit > 0 && !t.NamesClock() && len(t) > 0 && vocab.Among(t[0], vocab.TimeWords+"x ")):
 		c.weak = true // coarser than its rows
 	case t.NamesClock() && (dated || !t.Is(" epoch ")): // in training, an epoch is a row
 		// In ping's output, time=23.4 is a reading.

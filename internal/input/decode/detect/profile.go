@@ -30,12 +30,20 @@ func (e *Evidence) findProfile() *profiles.Profile {
 	return nil
 }
 
+func (e *Evidence) rulesOut(p *profiles.Profile) bool {
+	return p.Unless != nil && slices.ContainsFunc(e.Lines, func(l scan.Line) bool { return p.Unless.Match(scan.Clip(l.Text, scan.KeptBytes)) })
+}
+
 // detectAs detects what a profile leaves out. One with a separator leaves out nothing.
 func (e *Evidence) detectAs(profile *profiles.Profile) (*Finding, error) {
 	narrowed, o := *e, *e.Options
 	narrowed.Options, narrowed.profile, narrowed.listed, o.Format = &o, profile, listedIn(e.Lines, profile), profile.Syntax
+	if profile.Clock.Minutes {
+		o.TimeUnit = cmp.Or(o.TimeUnit, "s")
+	}
 	if o.DateOrder = cmp.Or(o.DateOrder, profile.Clock.DateOrder); profile.Syntax != layout.Table {
 		habits := profile.Habits
+		habits.Dated = e.records().datesBlocks()
 		marked := slices.DeleteFunc(slices.Clone(e.Lines), func(l scan.Line) bool { return !profile.Match.Match(scan.Clip(l.Text, scan.KeptBytes)) })
 		if habits.Captures != nil && len(marked)*8 < len(e.Lines) { // each record would bear the mark, so only a heading does
 			return e.thinned().weigh()

@@ -48,7 +48,8 @@ func (t *draft) isUpperTier(above []byte, lower [][]byte, s shape) bool {
 	}
 	names := append(texts(upper), make([]string, max(0, t.Width-len(upper)))...)
 	joinTiers(names, texts(lower), s)
-	return syntax.FilledWidth(upper[first:]) < t.Width-first && !slices.Contains(names[first:t.Width], "")
+	groups := len(slices.DeleteFunc(upper[first:], func(cell []byte) bool { return len(cell) == 0 })) // one could be a setting's value
+	return (groups > 1 || first > 1) && groups < t.Width-first && !slices.Contains(names[first:t.Width], "")
 }
 
 // describesColumns reports whether a first row gives a count, a size or a number for each column. It has whole

@@ -21,6 +21,8 @@ type Profile struct {
 	Name string `toml:"name"`
 	// Match finds the maker's mark in one of the first lines.
 	Match *regexp.Regexp `toml:"match"`
+	// Unless finds a line that shows the mark to be another format's.
+	Unless *regexp.Regexp `toml:"unless"`
 	// Repeat says that the columns apply by place, again for each trace.
 	Repeat bool `toml:"repeat"`
 	// Names finds the names that a heading lists, in the part of it that Within's group
@@ -82,7 +84,7 @@ func (p *Profile) List(lines []byte) (columns []Listed) {
 		lines = part[1]
 	}
 	for _, m := range p.Names.FindAllSubmatch(lines, -1) {
-		columns = append(columns, Listed{string(bytes.TrimSpace(m[1])), string(append(m, nil)[2])})
+		columns = append(columns, Listed{string(bytes.Trim(m[1], " \t'\"")), string(append(m, nil)[2])})
 	}
 	return columns
 }
