@@ -321,3 +321,13 @@ func TestASuffixThatTheSampleMissedIsTold(t *testing.T) {
 		t.Error(r.summary())
 	}
 }
+
+func TestAWordForOneIsNoReadingAmongMeasurements(t *testing.T) {
+	input := "time,a,door,fan\n" + render("«iso»,«a»,closed,«b»", 2000, time.Second) + "2025-03-15T00:00:00Z,OPEN,open,off\n"
+	for _, size := range []int{61, len(input)} {
+		r := decodeChunks(input, Options{}, size)
+		if last := r.Values[len(r.Values)-3:]; fmt.Sprint(last) != "[NaN 1 0]" || !r.warns(`"OPEN" under "a" on line 2002`) {
+			t.Errorf("%v: %s", last, r.summary())
+		}
+	}
+}

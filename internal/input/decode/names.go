@@ -33,6 +33,8 @@ type traits struct {
 	Unit     string
 	Unproven bool
 	Last     float64
+	// Measured says that it has had a number other than 0 and 1, and Worded a word for 1.
+	Measured, Worded bool
 	// Row is the number of the last row that the channel was in.
 	Row int64
 }

@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/lagtop/lagtop/internal/input/decode/detect"
 	"github.com/lagtop/lagtop/internal/input/decode/number"
 	"github.com/lagtop/lagtop/internal/input/decode/rules"
 	"github.com/lagtop/lagtop/internal/input/decode/scan"
@@ -40,7 +41,7 @@ func (d *Decoder) plain() bool {
 	if !d.reading() || s.reader.Table == nil || s.reader.Table.Prefixed || s.reader.Table.Signs || s.reader.Table.Flow || s.reader.Table.Grouped > 0 || len(s.reader.Plan.Senders) > 0 {
 		return false
 	}
-	return s.Lines.Idle() && s.Joiner.Idle() && len(s.Held) == 0 && s.Trial == nil && !s.Break && !s.Rows.Break &&
+	return s.Ledger.Used > detect.SampleLines && s.Lines.Idle() && s.Joiner.Idle() && len(s.Held) == 0 && s.Trial == nil && !s.Break && !s.Rows.Break &&
 		s.reader.Table.Block == s.Captions.Block && s.reader.Plan.Units == nil && s.reader.Plan.Clock.Stateless() && d.err == nil
 }
 

@@ -160,6 +160,12 @@ func TestWhatALayoutLeavesUnexplainedIsTold(t *testing.T) {
 		"a full scale":                     {"Full scale: 2000 dps, 16 bits per sample\ntime,a\n" + strings.ReplaceAll(rows("«iso»,{x}"), ".", ""), ""},
 		"a calibration above times of day": {"Calibrated 2023-05-02\ntime,a\n" + rows("«15:04:05»,{x}"), ""},
 		"monthly sessions":                 {"time,a\n" + rows("2025-03-05T«15:04:05»,{x}") + rows("2025-04-05T«15:04:05»,{x}"), ""},
+		"a sign on a status":               {strings.NewReplacer("GS,  -", "GS,-  ", "GS,  ", "GS,+  ").Replace(rows("[«iso»] balance ST,GS,  {x} g\n[«iso»] meter pH 7{y} ATC")), "is not applied"},
+		"one label for two senders":        {rows("node 3 wet: {x} (RSSI {y} dBm)\nnode 7 wet: {y} (RSSI {y} dBm)"), `"RSSI" is read as one series`},
+		"a word set apart from its label":  {rows("Peak level: {x}\nRMS    level: {y}"), "guessed from the words"},
+		"sentences with a key":             {rows("«iso» Item pump went from {x} up to {y}\n«iso» Item fan went from {y} up to {x}"), "guessed from the words"},
+		"a row of divisors":                {"Divisor\t1\t10\ntime\tb\ta\n" + strings.ReplaceAll(rows("«iso»\t1\t{x}"), ".", ""), "true units"},
+		"a word, and then readings":        {"time,a\n2025-03-14T10:14:59Z,OPEN\n" + rows("«iso»,{x}"), "begins with words"},
 		"shifted names":                    {"kind,tag,time,a\n" + rows("gps,«iso»,{x},{y}"), "shifted"},
 	} {
 		t.Run(name, func(t *testing.T) {

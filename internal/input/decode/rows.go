@@ -1,9 +1,11 @@
 package decode
 
 import (
+	"fmt"
 	"math"
 	"slices"
 
+	"github.com/lagtop/lagtop/internal/input/decode/detect"
 	"github.com/lagtop/lagtop/internal/input/decode/number"
 	"github.com/lagtop/lagtop/internal/input/decode/scan"
 	"github.com/lagtop/lagtop/internal/input/decode/syntax"
@@ -69,7 +71,7 @@ func (d *rowMaker) addNamed(name []byte, cell number.Cell, f syntax.Field, prose
 
 func (d *rowMaker) addValue(channel int32, cell number.Cell, f syntax.Field) {
 	s := &d.state
-	channel, value := s.Names.convert(channel, cell)
+	channel, value := d.valueOf(channel, cell, f.Text, s.Lines.Count)
 	t := &s.Names.Traits[channel]
 	if f.Resets && value < 0 && s.Rows.endsInZero(channel, d.parser.Line.Arrival) {
 		s.Rows.Values[len(s.Rows.Values)-1], t.Last, d.taken = value, value, true
@@ -87,6 +89,24 @@ func (d *rowMaker) addValue(channel int32, cell number.Cell, f syntax.Field) {
 		t.Last = value
 	}
 	s.Rows.add(channel, value)
+}
+
+// valueOf is convert for a channel in which "open" or "high" may be a fault, and no 1.
+func (d *rowMaker) valueOf(channel int32, cell number.Cell, text []byte, line int64) (int32, float64) {
+	s := &d.state
+	switch t := &s.Names.Traits[channel]; {
+	case cell.Kind == number.State && cell.Value == 1 && t.Measured:
+		s.Ledger.badCell(scan.Line{Number: line}, s.Names.Channels[channel].Name, text)
+		cell.Value = math.NaN()
+	case cell.Kind == number.State:
+		t.Worded = t.Worded || cell.Value == 1
+	case t.Measured || !cell.Kind.IsNumber() || cell.Value == 0 || cell.Value == 1:
+	case s.reader.Table == nil || s.Ledger.Used <= detect.SampleLines: // later rows may not come this way
+		if t.Measured = true; t.Worded {
+			s.Ledger.warn(fmt.Sprintf("%q begins with words such as open or on, which were read as 1, and goes on with other numbers; if the words mean no reading, give --missing", s.Names.Channels[channel].Name))
+		}
+	}
+	return s.Names.convert(channel, cell)
 }
 
 // commit ends the line being read. If alone, it is a row by itself.

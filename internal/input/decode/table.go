@@ -131,11 +131,11 @@ func (d *rowMaker) addCells(l scan.Line, cells [][]byte) {
 			if len(cell.Unit) == 1 && s.Names.Traits[t.Channels[i]].Unit == "" && s.Ledger.Used > detect.SampleLines && !s.reader.Given { // too rare for the audit to meet
 				s.Ledger.warn(fmt.Sprintf("%q under %q on line %d is the first with a suffix, and is read as %v; if such cells are codes, give --missing or --ignore", cells[i], p.Names[i], l.Number, cell.Value))
 			}
-			s.Rows.add(s.Names.convert(t.Channels[i], cell))
+			s.Rows.add(d.valueOf(t.Channels[i], cell, cells[i], l.Number))
 			continue
 		}
 		d.name = p.ChannelName(d.name[:prefix], []byte(p.Names[i]), role == rules.ValueRole)
-		d.addNamed(t.InBlock(d.name), cell, syntax.Field{}, role == rules.DormantRole && cell.Kind == number.State)
+		d.addNamed(t.InBlock(d.name), cell, syntax.Field{Text: cells[i]}, role == rules.DormantRole && cell.Kind == number.State)
 		if prefix > 0 {
 			continue
 		} else if channel, ok := s.Names.index[string(t.InBlock(d.name))]; ok {

@@ -127,7 +127,7 @@ func (a seriesChecks) wrapped() string {
 	return ""
 }
 
-// mixedLines tells of a name that lines of different kinds give in turn, each with a level of its own.
+// mixedLines tells of a name that lines of different kinds give in turn, each with a level or with other channels of its own.
 func (a seriesChecks) mixedLines() string {
 	if a.Layout.Separator != "" {
 		return ""
@@ -148,10 +148,19 @@ func (a seriesChecks) mixedLines() string {
 			}
 			last[kinds[record]] = i
 		}
-		if returns >= least && returns*4 > len(c.values) && 2*own < other {
+		if returns >= least && returns*4 > len(c.values) && (2*own < other || a.Prose && a.partsOthers(c, at)) {
 			line := func(i int) string { return quote(scan.Trim(a.Records[c.records[i]].Line.Text)) }
 			return fmt.Sprintf("%s is read as one series from lines as unlike as %s and %s; if they are two, give patterns or captures with --layout", quote(c.name), line(at-1), line(at))
 		}
 	}
 	return ""
+}
+
+// partsOthers reports whether a value and the one before stand among channels of which their lines share none.
+func (a *audit) partsOthers(c *series, at int) bool {
+	these, those := a.Records[c.records[at]].Channels, a.Records[c.records[at-1]].Channels
+	shared := len(slices.DeleteFunc(slices.Clone(these), func(channel int32) bool { return !slices.Contains(those, channel) }))
+	return shared < min(len(these), len(those)) && len(distinct(c.values)) > 2 && share(c.steps(c.values, 1), negative) > 0.1 && !slices.ContainsFunc(a.channels, func(other *series) bool {
+		return other != c && len(other.values)*4 > len(c.values)*3 && len(other.values) < len(c.values)
+	})
 }

@@ -3,6 +3,7 @@ package audit
 import (
 	"bytes"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -17,7 +18,16 @@ import (
 
 func (a *audit) firstNames() string { return list(a.Channels) }
 
-func list(names []string) string { return fmt.Sprintf("%.24q", names[:min(len(names), 4)]) }
+func list(names []string) string {
+	const half = 16
+	shown := slices.Clone(names[:min(len(names), 4)])
+	for i, name := range shown {
+		if letters := []rune(name); len(letters) > 2*half+1 { // long names differ at either end
+			shown[i] = string(letters[:half]) + "…" + string(letters[len(letters)-half:])
+		}
+	}
+	return fmt.Sprintf("%q", shown)
+}
 
 // lostNames tells of words in the heading that named nothing, while the channels have no names to speak of.
 func (a nameChecks) lostNames() string {
@@ -56,13 +66,14 @@ func (a nameChecks) guessedNames() string {
 	named := slices.DeleteFunc(slices.Clone(a.Channels), isPlace)
 	units := slices.ContainsFunc(named, func(name string) bool { return len(name) > 1 && number.IsUnit([]byte(name)) })
 	headless := a.Layout.Separator != "" && a.Layout.Header == nil && a.Layout.Naming == ""
-	guessed := slices.ContainsFunc(named, a.isPatterned) || slices.ContainsFunc(named, a.isLent) || a.listHasNames() ||
+	sentences := a.Layout.Separator == " " && a.Layout.Header == nil && a.Layout.Naming != "" && a.Layout.Count(layout.Ignore) > 1
+	guessed := slices.ContainsFunc(named, a.isPatterned) || slices.ContainsFunc(named, a.isLent) || a.listHasNames() || sentences || a.dropsWords() ||
 		headless && len(named) > 0 && (len(named) < len(a.Channels) || units || !a.labelsLead())
 	if !guessed || a.Named || a.Profiled {
 		return ""
-	} else if slices.ContainsFunc(named, a.isPatterned) {
+	} else if slices.ContainsFunc(named, a.isPatterned) && !slices.ContainsFunc(named, a.isLent) {
 		named = slices.DeleteFunc(named, func(name string) bool { return !a.isPatterned(name) })
-	} else if len(named) == 0 {
+	} else if len(named) == 0 || sentences {
 		named = a.Channels
 	}
 	return fmt.Sprintf("the names %s are guessed from the words beside the numbers; if they are wrong, give --names for a table, or patterns with --layout", list(named))
@@ -72,6 +83,25 @@ func (a nameChecks) guessedNames() string {
 func (a *audit) isLent(name string) bool {
 	first, later, _ := strings.Cut(name, "/")
 	return strings.Contains(first, " ") && slices.Contains(a.Layout.Habits.Shared, later)
+}
+
+// dropsWords reports whether only some kinds of line have a word before their first label, which is in no name.
+func (a *audit) dropsWords() bool {
+	before := map[string]int{}
+	for _, r := range a.Records[:min(len(a.Records), 4*least)] {
+		if len(r.Values) == 0 || a.Layout.Syntax != "labelled" || len(r.Cells) <= syntax.LeadColumns {
+			continue
+		}
+		_, text := syntax.CutPrefixes(r.Line.Text)
+		label, _, _ := strings.Cut(r.Cells[syntax.LeadColumns].Name, "/")
+		words, _, found := bytes.Cut(text, []byte(label))
+		if !found || !bytes.HasSuffix(words, []byte("  ")) || !plainName.Match(words) {
+			words = nil
+		}
+		before[string(bytes.TrimSpace(words))]++
+	}
+	maps.DeleteFunc(before, func(_ string, lines int) bool { return lines < 3 })
+	return len(before) > 1
 }
 
 // listHasNames reports whether words beside a labelled list, after its numbers or on a line that recurs above it, may name them.

@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"maps"
@@ -133,7 +134,7 @@ func adjoin(values, others []float64) bool {
 	return len(values) > 0 && math.Abs(median(others)-median(values)) <= slices.Max(values)-slices.Min(values)
 }
 
-var spokenScale = regexp.MustCompile(`(?i)(?:(?:^\W*scale|scal(?:e|ing) ?factors?|scaling|multipl(?:ier|y by|ied by)|divi(?:sor|de by|ded by)|conversion factor|faktor|counts per [\pL ]+|\w+ per (?:count|bit|digit))[^\pL\d]{1,8}(\d[\d.,]*(?:e-?\d+)?)|\bin (?:tenths|hundredths|0[.,]0*1)\b)`)
+var spokenScale = regexp.MustCompile(`(?i)(?:(?:^\W*scale|scal(?:e|ing) ?factors?|scaling|multipl(?:ier|y by|ied by)|divi(?:sor|de by|ded by)|conversion factor|faktor|counts per [\pL ]+|\w+ per (?:count|bit|digit))[^\pL\d]{1,8}(\d[\d.,]*(?:e-?\d+)?)((?:[\t;]\d[\d.,]*)*)|\bin (?:tenths|hundredths|0[.,]0*1)\b)`)
 
 // unusedScale tells of a factor in the heading of whole numbers, which may be counts.
 func (a valueChecks) unusedScale() string {
@@ -141,7 +142,7 @@ func (a valueChecks) unusedScale() string {
 		return ""
 	}
 	for _, l := range a.Heading {
-		if m := spokenScale.FindSubmatch(scan.Clip(l.Text, 4096)); m != nil && l.Number != a.Header && number.Read(m[1], number.Either).Value != 1 {
+		if m := spokenScale.FindSubmatch(scan.Clip(l.Text, 4096)); m != nil && l.Number != a.Header && (number.Read(m[1], number.Either).Value != 1 || len(bytes.Trim(m[2], "1\t;")) > 0) {
 			return fmt.Sprintf("line %d speaks of %s, and the numbers are read as written; that moves no lag, but for true units give --derive", l.Number, quote(m[0]))
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"slices"
 
+	"github.com/lagtop/lagtop/internal/input/decode/number"
 	"github.com/lagtop/lagtop/internal/input/decode/scan"
 	"github.com/lagtop/lagtop/internal/input/decode/syntax"
 	"github.com/lagtop/lagtop/internal/input/decode/vocab"
@@ -26,7 +27,7 @@ func (t *draft) chooseHeader(lines []scan.Line, body int, s shape) (best int, ce
 		if syntax.IsBootText(l.Text) || t.isRemark(l.Text, names, lines[i+1:], s) || len(names) > 0 && syntax.IsStamp(names[0]) && t.labelsItself(lines[body:], s) {
 			continue
 		}
-		if t.Width == 2 && s[0] == syntax.TextClass && len(names) == 2 && !vocab.TitleOf(string(names[1])).Is(vocab.ValueWords) && recurs(lines[i:]) { // a name whose value is a word
+		if t.Width == 2 && s[0] == syntax.TextClass && len(names) == 2 && !vocab.TitleOf(string(names[1])).Is(vocab.ValueWords) && recurs(lines[i:]) || t.sharesTopic(names, lines[body], s) { // a name whose value is a word
 			continue
 		}
 		between := lines[i+1 : body]
@@ -52,6 +53,17 @@ func (t *draft) chooseHeader(lines []scan.Line, body int, s shape) (best int, ce
 		}
 	}
 	return best, cells, bestScore
+}
+
+// sharesTopic reports whether one of some cells is a broker's topic that begins as the one below it in a row does.
+func (t *draft) sharesTopic(cells [][]byte, row scan.Line, s shape) bool {
+	below, _ := t.Split(nil, row.Text)
+	for i, cell := range cells[:min(len(cells), len(below), len(s))] {
+		if at := bytes.IndexByte(cell, '/'); at > 0 && s[i] == syntax.TextClass && !number.IsUnit(cell) && bytes.HasPrefix(below[i], cell[:at+1]) {
+			return true
+		}
+	}
+	return false
 }
 
 // recurs reports whether the first of some lines comes as often as a reading would.

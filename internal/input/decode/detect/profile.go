@@ -110,7 +110,9 @@ func (e *Evidence) applyProfile(columns []*column) {
 	}
 	place, names := -1, e.listed
 	for _, c := range columns {
-		at := slices.IndexFunc(p.Columns, func(known layout.Column) bool { return cmp.Or(known.From, known.Name) == c.name })
+		at := slices.IndexFunc(p.Columns, func(known layout.Column) bool {
+			return cmp.Or(known.From, known.Name) == c.name || c.prefix != "" && known.Prefix == c.prefix
+		})
 		if p.Repeat {
 			if place++; bytes.Equal(c.first(), columns[0].first()) {
 				place = 0

@@ -28,13 +28,20 @@ func (e recordFinder) findTables() layout.Habits {
 type turn struct {
 	layout.Turn
 	rows, tagged int
-	blocks       []int // the rows below each of its headers
+	blocks       []int    // the rows below each of its headers
+	firsts       []string // the first cell of each row
 }
 
 // steady reports whether a table has as many rows each time, apart from the last.
 func (t *turn) steady() bool {
 	whole := t.blocks[:max(1, len(t.blocks)-1)]
 	return slices.Min(whole) == slices.Max(whole)
+}
+
+// numbersItsRows reports whether the second block has just ended, with the first one's whole numbers down its first column.
+func (t *turn) numbersItsRows() bool {
+	n := t.blocks[0]
+	return n > 1 && len(t.firsts) == 2*n && slices.Equal(t.firsts[:n], t.firsts[n:]) && t.firsts[0] != t.firsts[1] && !strings.ContainsAny(strings.Join(t.firsts, ""), ".,")
 }
 
 // turnCount shares lines among the headers above them.
@@ -69,7 +76,8 @@ func (c *turnCount) addRow(cells [][]byte, lead syntax.Lead) {
 	if own.blocks[len(own.blocks)-1]++; at >= 0 {
 		own.tagged++
 	}
-	own.Keyed = own.Keyed || len(cells) == len(own.Header) && (syntax.IsText(cells[0]) || vocab.Among(own.Header[0], " CPU PID "))
+	own.firsts = append(own.firsts, string(cells[0]))
+	own.Keyed = own.Keyed || len(cells) == len(own.Header) && own.numbersItsRows() || len(cells) == len(own.Header) && (syntax.IsText(cells[0]) || vocab.Among(own.Header[0], " CPU PID "))
 }
 
 // headersAreRows reports whether most headers come only once and have digits in

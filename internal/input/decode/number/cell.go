@@ -47,7 +47,9 @@ func Read(b []byte, style Style) Cell {
 	if len(b) > 64 {
 		return Cell{Value: math.NaN()}
 	}
-	if value, kind := readWord(b); kind != Text {
+	if sound, ok := bytes.CutSuffix(b, []byte(" {ok}")); ok { // a building controller's status; with any other, it is no reading
+		return Read(sound, style)
+	} else if value, kind := readWord(b); kind != Text {
 		return Cell{Value: value, Kind: kind}
 	}
 	if value, unit, ok := readDressed(b, style); ok {
@@ -142,7 +144,7 @@ func undress(dst, b []byte) (digits, rest []byte) {
 			dst, started = append(dst, byte(r)), true
 		case !started && (r == '-' || r == '−' || r == '–'):
 			dst = append(dst, '-')
-		case !started && (r == '+' || r == '$' || r == '€' || r == '£' || r == '¥' || r == ' ' || i == 0 && (r == '(' || r == '\'')):
+		case !started && (r == '+' || r == '$' || r == '€' || r == '£' || r == '¥' || r == '%' || r == ' ' || i == 0 && (r == '(' || r == '\'')):
 		case started && isThousandsMark(r) && i+size < len(b) && b[i+size]-'0' <= 9:
 			dst = append(dst, '_')
 		default:

@@ -1,6 +1,11 @@
 package stamp
 
-import "slices"
+import (
+	"bytes"
+	"slices"
+	"strconv"
+	"time"
+)
 
 // Parse reads b if it is exactly one stamp, or an interval, whose start it gives.
 func Parse(b []byte) (Stamp, bool) {
@@ -32,7 +37,14 @@ func Parse(b []byte) (Stamp, bool) {
 		var digits [12]byte
 		return Packed(append(append(digits[:0], b[:8]...), b[9:]...))
 	}
-	if n == 0 && len(b) > 2 && b[0] == 'T' && b[1] == '+' { // since a launch
+	if n == 0 && len(b) > len("zo 1.1.25") && b[2] == ' ' && b[3]-'0' <= 9 && IsWeekday(b[:2]) { // within a line, it could be a label
+		s, n = Scan(b[3:])
+		return s, n+3 == len(b) && s.HasDate
+	} else if digits, ok := bytes.CutPrefix(b, []byte("/Date(")); ok && bytes.HasSuffix(b, []byte(")/")) { // .NET's milliseconds, whose zone changes nothing
+		millis, err := strconv.ParseInt(string(digits[:len(digits)-len(bytes.TrimLeft(digits, "0123456789"))]), 10, 48)
+		year, month, day := time.UnixMilli(millis).UTC().Date()
+		return Stamp{Date: [3]int32{int32(year), int32(month), int32(day)}, Seconds: float64(millis%86400e3) / 1e3, HasDate: true, HasTime: true, HasZone: true}, err == nil
+	} else if n == 0 && len(b) > 2 && b[0] == 'T' && b[1] == '+' { // since a launch
 		s, n = Scan(b[2:])
 		return s, n+2 == len(b) && !s.HasDate
 	}

@@ -14,7 +14,7 @@ func (c *cursor) timeAfterDate(s *Stamp) {
 				*c = next
 			}
 		}
-		_ = c.takeText("at ") || c.takeText("@ ") || c.takeText("- ")
+		_ = c.takeText("at ") || c.takeText("@ ") || c.takeText("- ") || c.takeText("kl. ") || c.takeText("klo ") || c.takeText("à ") || c.takeText("um ")
 	}
 	start := *c
 	start.meridiemBefore()

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/lagtop/lagtop/internal/input/decode/scan"
 	"github.com/lagtop/lagtop/internal/input/decode/vocab"
@@ -12,12 +13,18 @@ import (
 // MaxLabel is the longest run of text that is taken for a label.
 const MaxLabel = 64
 
+// fullWidth has the marks that part labels in Chinese and Japanese.
+var fullWidth = strings.NewReplacer("：", ":  ", "，", ",  ", "；", ";  ", "、", ",  ")
+
 // labelled reads "a:1,b:2", "Temp: 21.4 C  Flow = 3", "accel: 1, 2, 3" and
 // logfmt. The layout's patterns add what has no label.
 func (p *Parser) labelled(line []byte) (size int) {
 	text := line
 	if text[0] == '{' {
 		return 0
+	}
+	if bytes.Contains(text, []byte("：")) {
+		text = p.Join([]byte(fullWidth.Replace(string(text))))
 	}
 	if scan.HasPrefix(text, "ok T") { // a printer's answer, on some lines only
 		text = text[len("ok "):]
@@ -121,14 +128,18 @@ func IsBootText(text []byte) bool {
 	return false
 }
 
-// IndexJoint finds the colon or equals sign that ends a label.
+// IndexJoint finds the colon, the equals sign or the last of the dots that ends a label.
 func IndexJoint(text []byte) int {
 	for i, c := range text {
-		if c == '=' || c == ':' && !isClockTime(text[max(0, i-1):]) && !isClockTime(text[max(0, i-4):]) && !inAddress(text, i) {
+		if c == '=' || c == ':' && !isClockTime(text[max(0, i-1):]) && !isClockTime(text[max(0, i-4):]) && !inAddress(text, i) || c == '.' && endsLeader(text, i) {
 			return i
 		}
 	}
 	return -1
+}
+
+func endsLeader(text []byte, i int) bool {
+	return i > 4 && string(text[i-3:i]) == "..." && i+2 < len(text) && text[i+1] == ' ' && (scan.IsDigit(text[i+2]) || text[i+2] == '-' || text[i+2] == '+')
 }
 
 // isClockTime reports whether text begins like the "0:15:30" of a time.
@@ -154,7 +165,7 @@ func lastLabel(text []byte) []byte {
 		letters = letters || scan.IsLetter(c) || c == '@' // a printer's heater
 	}
 	// The rest of the last value, such as the "/200.00" of "T:21 /200.00 B:60".
-	if text = text[start:]; scan.HasPrefix(text, "/") {
+	if text = text[start:]; scan.HasPrefix(text, "/") && bytes.IndexByte(text, ' ') > 0 {
 		_, text = scan.CutWord(text)
 	}
 	// Brackets that come before any word hold a count, a time or a tag.
