@@ -130,7 +130,7 @@ func (p *Parser) cutText(label, text []byte) (rest []byte) {
 }
 
 func textEnd(text []byte) int {
-	if end := bytes.IndexAny(text, " \t,;|"); end >= 0 {
+	if end := bytes.IndexAny(text, " \t,;|&"); end >= 0 {
 		return end
 	}
 	return len(text)
