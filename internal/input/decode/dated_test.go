@@ -34,6 +34,18 @@ func TestRowsAreTimedWhereverTheirStampStands(t *testing.T) {
 		"above numbered rows":       {row: date + "Module Volt State\n1 «a» ok\n2 «b» ok", channels: "1/Volt|2/Volt"},
 		"before a first topic":      {head: "2025-03-14 10:14:59 hp/LWT Online\n", row: "«2006-01-02 15:04:05» hp/a «a»\n«2006-01-02 15:04:05» hp/b «b»", channels: "hp/a|hp/b"},
 		"beside statuses":           {head: "time,a,b\n", row: "«iso»,«a» °F {ok},«b» % {ok}"},
+		"as a PLC writes it":        {head: "t;a;b\n", row: "DT#«2006-01-02-15:04:05»;«a»;«b»"},
+		"as a stopwatch does":       {head: "Zeit\ta\tb\n", row: "«04:05»,0\t«A»\t«B»"},
+		"above depths":              {head: ",0.5 m,2 m\n", row: "«iso»,«a»,«b»", channels: "0.5 m|2 m"},
+		"before doubled colons":     {row: "«Mon Jan _2 15:04:05 2006» :: a = «a» uSv/h :: b = «b» hPa"},
+		"before arrows":             {row: "«15:04:05» > a: «a» => b: «b»"},
+		"before a label":            {row: "vr «2» mrt «2006 15:04:05» a: «a» W - b: «b» W"},
+		"before decimal commas":     {row: "«02.01.2006 15:04:05» Uhr: a «A» °C, b «B» °C, Brenner aus"},
+		"before numbered senders":   {row: "«iso» [node 1] t:«a»\n«iso» [node 2] t:«b»", channels: "node 1/t|node 2/t"},
+		"before addresses":          {row: "«iso» Bed (A4:C1:38:5D:10:7E): a «a»°C, b «b»%"},
+		"before unlike sentences":   {row: "«iso» - psu - INFO - Measured a «a» V, b «b» A\n«iso» - dmm - INFO - Read ohms «b» Ohm", channels: "psu/a|psu/b|dmm/ohms"},
+		"beside typed values":       {row: `{"sent":"«iso»","all":[{"type":"a","value":«a»},{"type":"b","value":«b»}]}`},
+		"within a sentence":         {row: "On «2 January 2006» at «15:04:05» the a was «a» degrees and the b was «b» degrees."},
 		"in letters":                {head: "Heure;a;b\n", row: "«15h04m05s»;«A»;«B»"},
 		"since a launch":            {head: "time,a,b\n", row: "T+«15:04:05»,«a»,«b»"},
 		"beside a margin":           {head: ",Test seconds,a,b\n", row: ",«s»,«a»,«b»"},
@@ -59,6 +71,22 @@ func TestHoursAndMinutesMayBePartedByAPoint(t *testing.T) {
 	checkSignals(t, r, "a", "b", 300, 60)
 	if r = decodeFile(t, render("«2.1.2006» 21.«05» «b»", 300, day), Options{}); len(r.channels) != 2 {
 		t.Errorf("between spaces it is a reading: %s", r.summary())
+	}
+}
+
+func TestAPeriodCountsFromItsStart(t *testing.T) {
+	checkSignals(t, decodeFile(t, "Date,Period,a,b\n"+render("«2006-01-02,15:04» - 23:59,«a»,«b»", 300, time.Hour), Options{}), "a", "b", 300, 3600)
+}
+
+func TestARareRemarkCostsNoLineItsTime(t *testing.T) {
+	input := strings.Replace(render("Le «02/01/2006» à «15h04», a : «a» (normal)\nLe «02/01/2006» à «15h04», b : «b» (normal)", 300, time.Minute), "normal", "alarme", 2)
+	checkSignals(t, decodeFile(t, input, Options{}), "a", "b", 300, 60)
+}
+
+func TestAListOfOffsetsIsABatch(t *testing.T) {
+	input := render(`{"base_time":«unix»,"all":[{"offset_s":0,"a":«a»},{"offset_s":20,"a":«b»},{"offset_s":40,"a":1}]}`, 300, time.Minute)
+	if r := decodeFile(t, input, Options{}); r.count("a") != 900 || r.Rows[4].Time-r.Rows[0].Time != 80 {
+		t.Error(r.summary())
 	}
 }
 

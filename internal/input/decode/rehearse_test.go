@@ -166,6 +166,8 @@ func TestWhatALayoutLeavesUnexplainedIsTold(t *testing.T) {
 		"sentences with a key":             {rows("«iso» Item pump went from {x} up to {y}\n«iso» Item fan went from {y} up to {x}"), "guessed from the words"},
 		"a row of divisors":                {"Divisor\t1\t10\ntime\tb\ta\n" + strings.ReplaceAll(rows("«iso»\t1\t{x}"), ".", ""), "true units"},
 		"a word, and then readings":        {"time,a\n2025-03-14T10:14:59Z,OPEN\n" + rows("«iso»,{x}"), "begins with words"},
+		"an answer for a header":           {"2025-03-14 10:14:59 *IDN? -> ACME,DP8,1.6\n" + rows("«2006-01-02 15:04:05» VOLT? -> {x}\n«2006-01-02 15:04:05» CURR? -> {y}"), "could be a message"},
+		"an uptime in parts":               {wander("Up «15»h «4»m «5»s - Temp {x}C", 30*time.Second), "a unit of time"},
 		"shifted names":                    {"kind,tag,time,a\n" + rows("gps,«iso»,{x},{y}"), "shifted"},
 	} {
 		t.Run(name, func(t *testing.T) {

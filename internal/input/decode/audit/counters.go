@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lagtop/lagtop/internal/input/decode/number"
 	"github.com/lagtop/lagtop/internal/input/decode/stamp"
 	"github.com/lagtop/lagtop/internal/input/decode/vocab"
 )
@@ -17,7 +18,11 @@ var timer = regexp.MustCompile(`(?i)time|zeit|dauer|dur[aé]|tijd|julian`)
 func (a clockChecks) counters() string {
 	var found []string
 	for i, c := range a.channels {
-		if habit := c.counts(a.clockless && !a.Timed, i == 0, a.Layout.Separator != ""); habit != "" && len(found) < 6 {
+		habit := c.counts(a.clockless && !a.Timed, i == 0, a.Layout.Separator != "")
+		if cell := a.firstCell(c.name); habit == "" && a.clockless && c.whole() && c.restarts() >= 0 && c.travel(1) > 0 && vocab.SecondsIn(string(number.Read(cell, number.Either).Unit)) > 0 {
+			habit = "counts in a unit of time"
+		}
+		if habit != "" && len(found) < 6 {
 			found = append(found, quote(c.name)+" "+habit)
 		}
 	}

@@ -64,6 +64,10 @@ func (a nameChecks) fittedHeader() string {
 	if spaced && (len(a.Heading) > 1 || len(header) > 1 && a.Layout.Count(layout.Ignore) > 1) && !a.namesClock() && isProse(a.Heading[at]) {
 		why = "it may only be a sentence with as many words"
 	}
+	lead, _ := syntax.CutPrefixes(a.Heading[at].Text)
+	if key := slices.IndexFunc(a.Layout.Columns, isKey); key >= 0 && spaced && lead.Stamp != nil && !vocab.TitleOf(a.Layout.Columns[key].Name).Has(vocab.SenderWords+vocab.NameWords+"tty intr ") {
+		why = "it is stamped as the rows are, and could be a message"
+	}
 	for _, c := range a.Layout.Columns {
 		name := []byte(c.Name)
 		if c.Role == layout.Channel && slices.Contains(a.Layout.Header, c.Name) && (syntax.IsKey(name) && len(a.Heading) > 1 || syntax.IsNumber(name) && len(a.Heading) > 1 && !a.namesClock() && share(a.Channels, func(name string) bool { return syntax.IsText([]byte(name)) }) > 0 ||
@@ -82,6 +86,8 @@ func isProse(l scan.Line) bool {
 	text := scan.Trim(l.Text)
 	return !bytes.Contains(text, []byte("  ")) && !bytes.ContainsAny(text, "\t_")
 }
+
+func isKey(c layout.Column) bool { return c.Role == layout.Key && c.Prefix == "" }
 
 func isUnit(cell []byte) bool { return unitLike.Match(cell) || number.IsUnit(cell) }
 

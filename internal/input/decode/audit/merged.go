@@ -103,22 +103,29 @@ func (c *series) takesTurns(round int) bool {
 
 // wrapped tells of numbered channels that are one series, with several samples to a line.
 func (a seriesChecks) wrapped() string {
-	stem := func(c *series) string { return strings.Trim(c.name, "0123456789:.[]() ") }
+	stem := func(c *series) string { return strings.Trim(strings.Map(dropDigit, c.name), ":.[]() ") }
 	if months := share(a.Channels, func(name string) bool { return stamp.Month([]byte(name)) > 0 }); months*float64(len(a.Channels)) > 6 {
 		return fmt.Sprintf("the channels %s are named as months; if they are one series, it needs a row for each month", a.firstNames())
 	}
-	for from, to := 0, 1; from < len(a.channels); from, to = to, to+1 {
-		for to < len(a.channels) && stem(a.channels[to]) == stem(a.channels[from]) {
-			to++
+	var groups [][]*series
+	for _, c := range a.channels {
+		// The fields of a list's objects take turns.
+		if at := slices.IndexFunc(groups[max(0, len(groups)-8):], func(g []*series) bool { return stem(g[0]) == stem(c) }); at >= 0 {
+			at += max(0, len(groups)-8)
+			groups[at] = append(groups[at], c)
+		} else {
+			groups = append(groups, []*series{c})
 		}
-		for first := from; first < min(from+4, to-2); first++ { // a time may come first
-			c, last := a.channels[first], a.channels[to-1]
-			if !c.inStepWith(last) || !c.inStepWith(a.channels[to-2]) || len(c.steps(c.values, 1)) < least {
+	}
+	for _, group := range groups {
+		for _, c := range group[:min(4, max(0, len(group)-2))] { // a time may come first
+			before, last := group[len(group)-2], group[len(group)-1]
+			if !c.inStepWith(last) || !c.inStepWith(before) || len(c.steps(c.values, 1)) < least {
 				continue
 			}
 			// In one series, the next sample is nearer than one a row away, or than the next but one.
 			across := c.distance(last, 1)
-			smooth := a.Layout.Header == nil && across < c.spread() && across < last.spread() && across*1.25 < c.distance(a.channels[to-2], 1) && math.Abs(across/last.distance(a.channels[to-2], 0)-1) < 0.2
+			smooth := a.Layout.Header == nil && across < c.spread() && across < last.spread() && across*1.25 < c.distance(before, 1) && math.Abs(across/last.distance(before, 0)-1) < 0.2
 			if across > 0 && (smooth || across*1.45 < min(c.travel(1), last.travel(1))) {
 				return fmt.Sprintf("%s carries on from %s in the row before; if the channels between them are one series, it needs a row for each sample, or flow with --layout", quote(c.name), quote(last.name))
 			}

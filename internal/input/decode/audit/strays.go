@@ -73,7 +73,7 @@ func (a rowChecks) strayEnds() string {
 			untimed = append(untimed, r)
 		}
 	}
-	if len(untimed) > 0 && len(untimed)*50 < len(a.Records) && a.Layout.Separator != "" {
+	if len(untimed) > 0 && len(untimed)*50 < len(a.Records) && (a.Layout.Separator != "" || a.Layout.Habits.Patterns != nil && !a.Layout.Clock.Sparse) {
 		return fmt.Sprintf("a few rows such as %s have no time, and are read as samples; if they are none, list them in notes with --layout", quote(untimed[0].Line.Text))
 	}
 	return ""

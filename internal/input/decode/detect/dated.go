@@ -72,22 +72,22 @@ func stamped(lines []scan.Line, prefix bool) (out []scan.Line) {
 }
 
 // datedTable finds the table that the lines would be with each stamp before its rows,
-// if they have no better clock and it explains more bytes than a rival does.
-func (e tableFinder) datedTable(rival, round int) *Finding {
+// if they have no better clock and it explains more bytes than a rival does. The rows may prove to be sentences.
+func (e tableFinder) datedTable(rival, round int) (found *Finding, sentences bool) {
 	bare := *e.Evidence
 	bare.Lines = stamped(e.Lines, false)
 	d, explained := bare.tables().bestDialect()
 	if explained <= rival {
-		return nil
+		return nil, false
 	}
 	d.Prefixed, bare.Lines, bare.Later = true, stamped(e.Lines, true), stamped(e.Later, true)
-	found, _ := bare.tables().tableLayout(d)
+	found, _ = bare.tables().tableLayout(d)
 	if found == nil || bare.isProse(found) || len(found.Plan.Clock.Parts) != 1 || found.Plan.Clock.Parts[0].Column != found.Table.Width+syntax.StampColumn {
-		return nil
+		return nil, false
 	}
 	l, first := found.Layout, bare.Lines[found.Start].Number
-	if d.Delimiter == ' ' && l.Header == nil && l.Count(layout.Ignore) > 0 && e.records().findPatterns() != nil { // sentences
-		return nil
+	if d.Delimiter == ' ' && (l.Count(layout.Ignore) > 0 || l.Header != nil && l.Naming != "") && e.records().findPatterns() != nil {
+		return nil, true
 	}
 	l.Clock.Sparse, l.Habits, l.Skip, l.Heading = true, layout.Habits{Dated: true}, 0, nil
 	rows := slices.DeleteFunc(slices.Clone(bare.Lines[found.Start:]), func(line scan.Line) bool { return !found.Accepts(line, nil) })
@@ -96,5 +96,5 @@ func (e tableFinder) datedTable(rival, round int) *Finding {
 		found.Warnings = l.Doubts
 	}
 	found.Reader, found.Start = rules.Compile(l), slices.IndexFunc(e.Lines, func(line scan.Line) bool { return line.Number == first })
-	return found
+	return found, false
 }

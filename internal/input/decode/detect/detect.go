@@ -132,24 +132,31 @@ func (e *Evidence) weigh() (*Finding, error) {
 			}
 		}
 	}
-	round := e.records().roundLength()
+	round, sentences := e.records().roundLength(), false
 	if round > 0 {
-		if found := e.tables().datedTable(promise, round); found != nil {
+		var found *Finding
+		if found, sentences = e.tables().datedTable(promise, round); found != nil {
 			return found, nil
 		}
 	}
 	d, explained := e.tables().bestDialect()
-	if round > 0 && best != nil { // the stamps would pass for rows
+	if round > 0 && best != nil || sentences { // the stamps would pass for rows
 		explained = 0
 	} else if explained > 0 && promise > 0 && (best == nil || best.Prose) && headed(d, e.Lines) {
 		best, score, promise = nil, 0, 0
 	}
 	// "a = 1" is also a row of three cells, until its label has had time to recur.
 	if explained > score && (e.Sight != Glimpse || explained > promise) {
-		if found, err := e.tables().tableLayout(d); err != nil || found != nil && !e.isProse(found) {
-			return found, err
-		} else if found != nil {
+		switch found, err := e.tables().tableLayout(d); {
+		case err != nil:
+			return nil, err
+		case found == nil:
+		case e.records().partsDate(found):
+			e.garbled = true
+		case e.isProse(found):
 			best, e.garbled = nil, true
+		default:
+			return found, nil
 		}
 	}
 	known := layout.Habits{Document: e.Ended && len(e.Lines) == 1, Dated: round > 0}
@@ -157,6 +164,7 @@ func (e *Evidence) weigh() (*Finding, error) {
 	// A syntax that explains next to nothing has found only some rare remark.
 	if e.Options.allows(syntax.PatternFormat) && (lastResort || e.Sight != Glimpse && (best == nil || best.Prose && score*20 < e.size())) {
 		if phrases := e.records().findPatterns(); len(phrases) > 0 && (lastResort || namesEveryNumber(phrases)) {
+			known.DecimalComma = e.records().writesDecimalCommas()
 			best, known.Patterns, known.Dated = syntax.Named(syntax.PatternFormat), patternsOf(phrases), e.records().datesBlocks()
 		}
 	}
@@ -182,7 +190,10 @@ func (e *Evidence) weigh() (*Finding, error) {
 
 // isProse reports whether a table with no header is only some of several phrases.
 func (e *Evidence) isProse(table *Finding) bool {
-	return table.Layout.Header == nil && table.Table.Delimiter == ' ' && e.Sight != Glimpse && e.Options.allows(syntax.PatternFormat) && e.records().outreads(table)
+	if table.Layout.Header != nil || e.Sight == Glimpse || !e.Options.allows(syntax.PatternFormat) {
+		return false
+	}
+	return table.Table.Delimiter == ' ' && e.records().outreads(table) || table.Table.Delimiter == ',' && e.records().writesDecimalCommas() && e.records().findPatterns() != nil
 }
 
 func (e *Evidence) size() (bytes int) {

@@ -133,10 +133,12 @@ func (t *draft) numericHeader(lines []scan.Line, first int, s shape) heading {
 			}
 			return true
 		}
-		if s[0] >= syntax.NumberClass && (syntax.ClassOf(cells[0]) == syntax.TextClass && (s[0] == syntax.StampClass || vocab.TitleOf(names[0]).NamesClock()) || names[0] == "" && counts(1)) ||
+		if s[0] >= syntax.NumberClass && (syntax.ClassOf(cells[0]) == syntax.TextClass && (s[0] == syntax.StampClass || vocab.TitleOf(names[0]).NamesClock()) || names[0] == "" && (counts(1) || s[0] == syntax.StampClass && hasUnit(cells[1]) && !hasUnit(next[1]))) ||
 			counts(0) && (bytes.IndexByte(next[0], '.') >= 0 || t.Width > 3 && !t.numbered && string(next[1]) != "1") {
 			return heading{names: names, raw: slices.Clone(names), at: at, end: at + 1}
 		}
 	}
 	return heading{end: first}
 }
+
+func hasUnit(cell []byte) bool { return number.Read(cell, number.Either).Unit != nil }

@@ -55,6 +55,28 @@ func (e recordFinder) labelsDecimalCommas() bool {
 	return proven || !long && bits.OnesCount16(digitsSeen) > 3
 }
 
+var (
+	commaRun      = regexp.MustCompile(`\d+(,\d+)+`)
+	pointFraction = regexp.MustCompile(`(^|[^\d.:])\d+\.\d+($|[^\d.:])`)
+)
+
+// writesDecimalCommas reports whether most lines have numbers such as 21,5 among words or semicolons, and none has 21.5 or 1,2,3.
+func (e recordFinder) writesDecimalCommas() bool {
+	lines, tenths := 0, map[byte]bool{}
+	for _, l := range e.Lines {
+		_, text := syntax.CutPrefixes(scan.Clip(l.Text, scan.MaxName))
+		runs := commaRun.FindAll(text, -1)
+		if slices.ContainsFunc(runs, func(run []byte) bool {
+			return bytes.Count(run, []byte(",")) > 1 || len(run)-bytes.IndexByte(run, ',') > 3
+		}) || runs != nil && pointFraction.Match(text) {
+			return false
+		} else if runs != nil && (bytes.Contains(text, []byte(";")) || len(syntax.Words(text)) > 1 && bytes.Contains(text, append(bytes.Clone(runs[0]), ' '))) {
+			lines, tenths[runs[0][bytes.IndexByte(runs[0], ',')+1]] = lines+1, true
+		}
+	}
+	return lines*4 > len(e.Lines) && len(tenths) > 3
+}
+
 // sharedLabels finds labels such as Hum in "In: 21 Hum: 40" and "Out: 9 Hum: 80",
 // which mean one thing after each of the labels that begin a line.
 func (e recordFinder) sharedLabels(s *syntax.Syntax, bare bool) (shared []string) {

@@ -2,10 +2,11 @@ package detect
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 	"strings"
 
-	"github.com/lagtop/lagtop/internal/input/decode/number"
+	"github.com/lagtop/lagtop/internal/input/decode/layout"
 	"github.com/lagtop/lagtop/internal/input/decode/rules"
 	"github.com/lagtop/lagtop/internal/input/decode/scan"
 	"github.com/lagtop/lagtop/internal/input/decode/stamp"
@@ -20,6 +21,7 @@ type phrase struct {
 	line  []byte // the first of its kind
 	slots []slot
 	rows  []int    // the places in the sample of all of its kind
+	open  bool     // anything may follow its last slot
 	read  []string // the values of its labels, which may be keys already
 }
 
@@ -32,10 +34,14 @@ type slot struct {
 }
 
 // slotsOf finds a line's values, and the text that is left without them and its spaces.
-func slotsOf(line []byte, stamps bool) (slots []slot, rest []byte) {
+func slotsOf(line []byte, stamps, comma bool) (slots []slot, rest []byte) {
 	last, dated, timed := 0, false, false
 	for i := 0; i < len(line) && len(slots) < syntax.MaxKeys; i++ {
-		value, n := number.Scan(line[i:], '.')
+		if n := syntax.AddressLength(line[i:]); n > 0 {
+			rest, i = append(rest, line[i:i+n]...), i+n-1
+			continue
+		}
+		value, n := syntax.ScanValue(line[i:], comma)
 		s := slot{from: i, to: i + n, values: []float64{value}}
 		if at, size := stampAt(line, i); stamps && size > 0 {
 			s = slot{from: i, to: i + size, timely: true, values: []float64{at.Seconds}}
@@ -52,7 +58,7 @@ func slotsOf(line []byte, stamps bool) (slots []slot, rest []byte) {
 		}
 	}
 	if stamps && dated && !timed { // a date alone is more likely readings
-		return slotsOf(line, false)
+		return slotsOf(line, false, comma)
 	}
 	return slots, rest
 }
@@ -96,13 +102,13 @@ func (e recordFinder) findPhrases(s *syntax.Syntax) []*phrase {
 }
 
 func (e recordFinder) groupLines(s *syntax.Syntax, stamps bool) (phrases []*phrase) {
-	kinds := map[string]*phrase{}
+	kinds, comma := map[string]*phrase{}, s.Prose && e.labelsDecimalCommas() || !s.Prose && e.writesDecimalCommas()
 	for row, l := range e.Lines {
 		_, line := s.CutLead(l.Text)
 		if len(line) > scan.MaxName || scan.IsComment(line) || !slices.ContainsFunc(line, scan.IsDigit) {
 			continue
 		}
-		slots, rest := slotsOf(line, stamps)
+		slots, rest := slotsOf(line, stamps, comma)
 		p := kinds[string(rest)]
 		if p == nil {
 			kinds[string(rest)] = &phrase{line: line, slots: slots, rows: []int{row}}
@@ -136,7 +142,12 @@ func (p *phrase) String() string {
 		out.WriteString(escape(string(p.line[last:s.from])) + "{" + s.name + mark + "}")
 		last = s.to
 	}
-	return string(bytes.Join(bytes.FieldsFunc([]byte(out.String()+escape(string(p.line[last:]))), func(r rune) bool { return r == ' ' || r == '\t' }), []byte(" ")))
+	if p.open {
+		out.WriteString(syntax.Rest)
+	} else {
+		out.WriteString(escape(string(p.line[last:])))
+	}
+	return string(bytes.Join(bytes.FieldsFunc([]byte(out.String()), func(r rune) bool { return r == ' ' || r == '\t' }), []byte(" ")))
 }
 
 func patternsOf(phrases []*phrase) (patterns []string) {
@@ -211,10 +222,24 @@ func (e recordFinder) findUnlabelled(s *syntax.Syntax, clock bool) []string {
 				adds = adds || at.changes()
 			}
 		}
-		return !adds
+		p.leaveOpen()
+		return !adds || !p.open && len(p.rows)*maxPatterns < len(e.Lines)/2
 	})
 	tellApart(phrases)
-	return patternsOf(phrases[:min(len(phrases), maxPatterns)])
+	return slices.Compact(patternsOf(phrases[:min(len(phrases), maxPatterns)]))
+}
+
+// leaveOpen ends a phrase at its last stamp, if it adds nothing else, so that a rare remark does not cost a line its time.
+func (p *phrase) leaveOpen() {
+	end := 0
+	for i, s := range p.slots {
+		if s.name != syntax.Unread && !s.timely {
+			return
+		} else if s.name != syntax.Unread {
+			end = i + 1
+		}
+	}
+	p.slots, p.open = p.slots[:end], true
 }
 
 // isWord reports whether a number, with its unit, is no part of a code, an address or a time.
@@ -260,7 +285,36 @@ func (e recordFinder) outreads(table *Finding) bool {
 			}
 		}
 	}
-	return ours*4 > theirs*5
+	return ours*4 > theirs*5 || ours*10 >= theirs*9 && table.Layout.Naming != layout.ByKey && differInLabels(phrases)
+}
+
+// partsDate reports whether a table of words and numbers has made cells of a date and its time, which phrases read whole.
+func (e recordFinder) partsDate(table *Finding) bool {
+	if table.Layout.Header != nil || table.Table.Delimiter != ' ' || table.Layout.Clock.Kind == layout.Calendar || e.Sight == Glimpse || e.Options.Forced() || e.Options.TimeColumn != "" {
+		return false
+	}
+	phrases := e.findPatterns()
+	return len(phrases) > 0 && !slices.ContainsFunc(phrases, func(p *phrase) bool {
+		return !slices.ContainsFunc(p.slots, func(s slot) bool {
+			at, _ := stamp.Parse(p.line[s.from:s.to])
+			return s.timely && at.HasDate && at.HasTime && !at.Yearless
+		})
+	})
+}
+
+// differInLabels reports whether phrases have other words before their last numbers, which one column could not name.
+func differInLabels(phrases []*phrase) bool {
+	label := func(p *phrase) (last string) {
+		for _, s := range p.slots {
+			if s.changes() && !s.timely {
+				last = s.name
+			}
+		}
+		return cmp.Or(last, "value")
+	}
+	return slices.ContainsFunc(phrases, func(p *phrase) bool {
+		return label(p) != label(phrases[0]) && !strings.Contains(label(p)+label(phrases[0]), "/") && !vocab.NamesNothing(label(p), nil) && !vocab.NamesNothing(label(phrases[0]), nil) && len(p.slots)+len(phrases[0].slots) > 2
+	})
 }
 
 // hidesNumbers reports whether a column of text is readings that the dialect

@@ -12,11 +12,22 @@ func Parse(b []byte) (Stamp, bool) {
 	if len(b) > len("(2025-03-14)") && (b[0] == '(' && b[5] != ',' && b[len(b)-1] == ')' || b[0] == '[' && b[len(b)-1] == ']') {
 		b = b[1 : len(b)-1]
 	}
+	b = bytes.TrimPrefix(b, []byte("DT#")) // as a PLC writes it
 	s, n := Scan(b)
 	if n > 0 && n < len(b) && s.HasDate && s.HasTime {
 		c := cursor{text: b, at: n}
 		ok := endsInterval(b[n:]) || c.lastHours(&s)
 		return s, ok
+	}
+	if rest := b[n:]; n > 0 && s.Short && !s.HasDate && len(rest) > 1 {
+		c := cursor{text: b, at: n}
+		if c.endsPeriod() {
+			s.Short = false
+			return s, true
+		} else if fraction := c.fraction(); rest[0] == ',' && c.at == len(b) && len(rest) == 2 { // a stopwatch's tenths
+			s.Seconds, s.Short = s.Seconds/60+fraction, false
+			return s, true
+		}
 	}
 	// Finland, Denmark and Italy write 6.1.2025 10.15, which within a line may be a date and a reading.
 	if rest := b[n:]; s.Loose && !s.HasTime && len(rest) >= len(" 0.00") && len(rest) <= len(" 10.15") && rest[0] == ' ' && rest[len(rest)-3] == '.' {
@@ -66,8 +77,13 @@ func endsInterval(b []byte) bool {
 // written 18.00.00, 180000 or 1800.
 func ParseTime(b []byte) (s Stamp, ok bool) {
 	c := cursor{text: b}
-	ok = c.time(&s, true) && c.at == len(b)
+	ok = c.time(&s, true) && (c.at == len(b) || c.endsPeriod())
 	return s, ok
+}
+
+// endsPeriod reports whether the rest of the text is the end of a period such as 00:00 - 00:15.
+func (c cursor) endsPeriod() bool {
+	return c.takeText(" - ") && c.time(new(Stamp), false) && c.at == len(c.text)
 }
 
 // Scan reads the stamp that begins b and returns its length, or 0 if there is

@@ -9,6 +9,14 @@ import (
 
 const addressSize = len("24:6F:28:AA:10:3C")
 
+// AddressLength returns that of the MAC address that begins text, or 0.
+func AddressLength(text []byte) int {
+	if addressAt(text, 0) {
+		return addressSize
+	}
+	return 0
+}
+
 // addressAt reports whether a MAC address begins at a place in text.
 func addressAt(text []byte, from int) bool {
 	if from < 0 || from+addressSize > len(text) || text[from+2] != ':' || text[from+addressSize-3] != ':' {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/lagtop/lagtop/internal/input/decode/number"
 	"github.com/lagtop/lagtop/internal/input/decode/scan"
@@ -86,7 +87,7 @@ func (p *Parser) records(value []byte, depth int) bool {
 	}
 	kept := p.Fields[:mark]
 	for _, f := range p.Fields[mark:] {
-		if t := vocab.TitleOf(vocab.Leaf(string(f.Name))); len(kept) < 64 && (!number.Read(f.Text, number.Either).Kind.HasValue() || t.NamesClock() || t.Is(vocab.SenderWords)) {
+		if t := vocab.TitleOf(vocab.Leaf(string(f.Name))); len(kept) < 64 && (!number.Read(f.Text, number.Either).Kind.HasValue() || t.NamesClock() || t.Is(vocab.SenderWords) || !p.Known.Document && t.Has(vocab.TimeWords) && isTime(f.Text)) {
 			kept = append(kept, f)
 		}
 	}
@@ -236,14 +237,19 @@ func isTime(text []byte) bool {
 
 // describesRow reports whether an object has a time or a name of its own.
 func describesRow(object []byte) bool {
+	members, typed, valued := 0, false, false
 	for m := scan.MembersOf(object); m.Next(); {
 		var buffer [16]byte
 		key := append(buffer[:0], m.Key[:min(len(m.Key), len(buffer))]...)
 		if word := string(bytes.ToLower(key)); vocab.Among(word, vocab.TimeWords) || vocab.Among(word, " id name key path metric tag sensor device channel n bn ") || isTime(scan.Unquote(m.Value)) {
 			return true
+		} else if stem, unit, _ := strings.Cut(word, "_"); vocab.Among(stem, " offset dt t time ") && vocab.SecondsIn(unit) > 0 {
+			return true
+		} else {
+			members, typed, valued = members+1, typed || word == "type" && m.Value[0] == '"', valued || word == "value"
 		}
 	}
-	return false
+	return typed && valued && members <= 3
 }
 
 // isTimedRow reports whether an object has a time, and no list.

@@ -131,11 +131,16 @@ func IsBootText(text []byte) bool {
 // IndexJoint finds the colon, the equals sign or the last of the dots that ends a label.
 func IndexJoint(text []byte) int {
 	for i, c := range text {
-		if c == '=' || c == ':' && !isClockTime(text[max(0, i-1):]) && !isClockTime(text[max(0, i-4):]) && !inAddress(text, i) || c == '.' && endsLeader(text, i) {
+		if c == '=' && !scan.HasPrefix(text[i:], "=> ") || c == ':' && !isDoubled(text, i) && !isClockTime(text[max(0, i-1):]) && !isClockTime(text[max(0, i-4):]) && !inAddress(text, i) || c == '.' && endsLeader(text, i) {
 			return i
 		}
 	}
 	return -1
+}
+
+// isDoubled reports whether a colon is one of two that stand apart, between fields.
+func isDoubled(text []byte, i int) bool {
+	return i > 0 && (text[i-1] == ' ' && scan.HasPrefix(text[i:], ":: ") || i > 1 && text[i-1] == ':' && scan.HasPrefix(text[i-2:], " :: "))
 }
 
 func endsLeader(text []byte, i int) bool {
@@ -168,6 +173,10 @@ func lastLabel(text []byte) []byte {
 	if text = text[start:]; scan.HasPrefix(text, "/") && bytes.IndexByte(text, ' ') > 0 {
 		_, text = scan.CutWord(text)
 	}
+	// A time that is no prefix is no part of a name either.
+	if at := bytes.LastIndexByte(text, ':'); at >= 4 && isClockTime(text[at-4:]) && at+4 < len(text) && text[at+3] == ' ' {
+		text = text[at+4:]
+	}
 	// Brackets that come before any word hold a count, a time or a tag.
 	if open := bytes.IndexAny(text, "(["); open >= 0 && !slices.ContainsFunc(text[:open], scan.IsLetter) {
 		text = text[max(bytes.LastIndex(text, []byte("] ")), bytes.LastIndex(text, []byte(") ")))+1:]
@@ -197,7 +206,7 @@ func partsQuote(text []byte, i int) bool {
 
 func startsLabel(text []byte) bool {
 	text = scan.TrimLeft(text)
-	return len(text) > 0 && (text[0] == ':' || text[0] == '=')
+	return len(text) > 0 && (text[0] == ':' || text[0] == '=') && !scan.HasPrefix(text, ":: ") && !scan.HasPrefix(text, "=> ")
 }
 
 // headsLabels reports whether text, which follows a label, is a label itself.

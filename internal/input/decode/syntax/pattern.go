@@ -17,6 +17,7 @@ import (
 const (
 	PatternFormat = "pattern"
 	StampMark     = ":stamp" // ends the name of a date or a time
+	Rest          = "{...}"  // ends a pattern that anything may follow
 	Unread        = "_"      // the name of a value that is passed over
 )
 
@@ -44,7 +45,9 @@ func (p *Parser) addPatterned(line []byte) (added bool) {
 func (p *Parser) match(pattern string, line []byte) bool {
 	since := line // the last value
 	for pattern = strings.TrimLeft(pattern, " \t"); pattern != ""; pattern = strings.TrimLeft(pattern, " \t") {
-		if line = scan.TrimLeft(line); len(line) == 0 {
+		if line = scan.TrimLeft(line); pattern == Rest {
+			return true
+		} else if len(line) == 0 {
 			return false
 		}
 		if rest, escaped := strings.CutPrefix(pattern, "{{"); escaped || pattern[0] != '{' {
@@ -58,7 +61,7 @@ func (p *Parser) match(pattern string, line []byte) bool {
 		var name string
 		name, pattern, _ = strings.Cut(pattern[1:], "}")
 		name, timely := strings.CutSuffix(name, StampMark)
-		size, unit := measureValue(line, timely)
+		size, unit := measureValue(line, timely, p.Known.DecimalComma)
 		if size == 0 {
 			return false
 		} else if name == "" {
@@ -74,11 +77,11 @@ func (p *Parser) match(pattern string, line []byte) bool {
 
 // measureValue returns the length of the stamp, the number or the word for none that
 // begins text, and that of its unit.
-func measureValue(text []byte, timely bool) (size, unit int) {
+func measureValue(text []byte, timely, comma bool) (size, unit int) {
 	if timely {
 		_, size = stamp.Scan(text)
 		return size, 0
-	} else if _, size = number.Scan(text, '.'); size > 0 {
+	} else if _, size = ScanValue(text, comma); size > 0 {
 		if unit = UnitLength(text[size:]); slices.ContainsFunc(text[size:size+unit], scan.IsDigit) { // it has run into the next value
 			unit = 0
 		}
@@ -87,6 +90,15 @@ func measureValue(text []byte, timely bool) (size, unit int) {
 		return size, 0
 	}
 	return 0, 0
+}
+
+// ScanValue reads the number that begins text. With comma, that is its decimal mark where a digit follows.
+func ScanValue(text []byte, comma bool) (float64, int) {
+	value, size := number.Scan(text, '.')
+	if comma && size > 0 && size+1 < len(text) && text[size] == ',' && scan.IsDigit(text[size+1]) {
+		return number.Scan(text, ',')
+	}
+	return value, size
 }
 
 // NameBefore names a line's value by the word before it, or else by its place.

@@ -7,6 +7,7 @@ import (
 	"github.com/lagtop/lagtop/internal/input/decode/number"
 	"github.com/lagtop/lagtop/internal/input/decode/scan"
 	"github.com/lagtop/lagtop/internal/input/decode/stamp"
+	"github.com/lagtop/lagtop/internal/input/decode/vocab"
 )
 
 const MaxPrefixes = 8
@@ -187,10 +188,18 @@ func (p *Lead) cutBracket(text []byte) ([]byte, bool) {
 		}
 	case len(inner) > 0 && scan.IsLetter(inner[0]) && !bytes.ContainsAny(inner, ",= "):
 		p.Tag, _, _ = bytes.Cut(inner, []byte(":")) // without a line number
+	case numbersSender(inner):
+		p.Tag = inner
 	default:
 		return nil, false
 	}
 	return bytes.TrimPrefix(rest, []byte(":")), true
+}
+
+// numbersSender knows a tag such as "node 12".
+func numbersSender(tag []byte) bool {
+	word, id := scan.CutWord(tag)
+	return len(id) > 0 && len(bytes.Trim(id, "#0123456789")) == 0 && vocab.Among(string(bytes.ToLower(word)), vocab.OwnerWords)
 }
 
 // cutLevel removes "INFO", "INFO:root:" and ESP-IDF's "I (48210) tag:".

@@ -176,6 +176,6 @@ func NamesNothing(name string, header []string) bool {
 			units = -len(header)
 		}
 	}
-	return len(t) == 1 && (t[0] != "col" && strings.TrimRight(t[0], "0123456789") == "col" || t.Is(" value values val data real float double int analog avg mean ")) ||
+	return len(t) == 1 && (t[0] != "col" && strings.TrimRight(t[0], "0123456789") == "col" || t.Is(" value values val data real float double int analog avg mean td ")) ||
 		long && units*2 >= min(len(header), 16) && slices.Contains(header, name)
 }
