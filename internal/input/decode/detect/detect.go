@@ -188,14 +188,6 @@ func (e *Evidence) weigh() (*Finding, error) {
 	return found, err
 }
 
-// isProse reports whether a table with no header is only some of several phrases.
-func (e *Evidence) isProse(table *Finding) bool {
-	if table.Layout.Header != nil || e.Sight == Glimpse || !e.Options.allows(syntax.PatternFormat) {
-		return false
-	}
-	return table.Table.Delimiter == ' ' && e.records().outreads(table) || table.Table.Delimiter == ',' && e.records().writesDecimalCommas() && e.records().findPatterns() != nil
-}
-
 func (e *Evidence) size() (bytes int) {
 	for _, l := range e.Lines {
 		bytes += len(l.Text)

@@ -123,7 +123,8 @@ func TestZone(t *testing.T) {
 }
 
 func FuzzScan(f *testing.F) {
-	for _, seed := range []string{"2025-03-14T10:15:30.25+01:00", "Fri Mar 14 10:15:30 UTC 2025", "1/2/03 4:05 PM", "2025-03-14 1.2", "3 days 1:02"} {
+	for _, seed := range []string{"2025-03-14T10:15:30.25+01:00", "Fri Mar 14 10:15:30 UTC 2025", "1/2/03 4:05 PM", "2025-03-14 1.2", "3 days 1:02",
+		"(2025, 3, 14, 10, 15, 30, 4, 73)", "/Date(1750148404000)/", "6.1.2025 0.00", "00:00 - 00:15", "20240630 180001+00:00"} {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, text []byte) {
@@ -131,6 +132,7 @@ func FuzzScan(f *testing.F) {
 		if at, _ := s.Unix(MonthFirst, nil); n > len(text) || n > 0 && !s.HasDate && !s.HasTime || math.IsNaN(at) {
 			t.Fatalf("%q: %+v from %d bytes", text, s, n)
 		}
+		Parse(text)
 		ParseTime(text)
 		Packed(text)
 	})

@@ -19,7 +19,9 @@ func (c *cursor) timeAfterDate(s *Stamp) {
 	start := *c
 	start.meridiemBefore()
 	// After a space, 18.00.00 is a time but 18.00 and 1800 are readings.
-	if !c.time(s, true) || !joined && !spellsTime(c.text[start.at:c.at]) && !(s.HasZone && before == len("20250314") && !s.Loose) || s.Seconds > 86401 {
+	timed := c.time(s, true)
+	packed := s.HasZone && before == len("20250314") && !s.Loose
+	if !timed || !joined && !packed && !spellsTime(c.text[start.at:c.at]) || s.Seconds > 86401 {
 		c.at, *s = before, date
 		return
 	}
@@ -140,7 +142,7 @@ func (c *cursor) suffixes(s *Stamp) {
 	if c.takeText(" Uhr") {
 		s.Short = false
 	} else if next := *c; c.take('Z') || next.take('z') && (next.peek()|0x20)-'a' >= 26 && next.peek() != '=' && c.take('z') {
-		if s.HasZone = true; c.peek() == '+' { // as mosquitto_sub has written it
+		if s.HasZone = true; c.peek() == '+' { // some brokers' clients write both
 			c.offset(s)
 		}
 	} else {
