@@ -322,8 +322,15 @@ func TestASuffixThatTheSampleMissedIsTold(t *testing.T) {
 	}
 }
 
+func TestRowsThatBeginWithAStateAreNoHeader(t *testing.T) {
+	input := "time,a,valve\n" + strings.Replace(render("«iso»,«a»,25", 300, time.Second), ",25\n", ",closed\n", 15)
+	if r := decodeFile(t, input, Options{}); r.names() != "a|valve" || r.count("valve") != 300 {
+		t.Error(r.summary())
+	}
+}
+
 func TestAWordForOneIsNoReadingAmongMeasurements(t *testing.T) {
-	input := "time,a,door,fan\n" + render("«iso»,«a»,closed,«b»", 2000, time.Second) + "2025-03-15T00:00:00Z,OPEN,open,off\n"
+	input := "time,a,door,fan\n" + strings.Replace(render("«iso»,«a»,closed,«b»", 2000, time.Second), "closed", "255", 2) + "2025-03-15T00:00:00Z,OPEN,open,off\n"
 	for _, size := range []int{61, len(input)} {
 		r := decodeChunks(input, Options{}, size)
 		if last := r.Values[len(r.Values)-3:]; fmt.Sprint(last) != "[NaN 1 0]" || !r.warns(`"OPEN" under "a" on line 2002`) {

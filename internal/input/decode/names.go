@@ -33,8 +33,9 @@ type traits struct {
 	Unit     string
 	Unproven bool
 	Last     float64
-	// Measured says that it has had a number other than 0 and 1, and Worded a word for 1.
-	Measured, Worded bool
+	// Lead is by how many its numbers other than 0 and 1 outnumber its words, up to measuredLead. Worded says that a word was read as 1.
+	Lead   int8
+	Worded bool
 	// Row is the number of the last row that the channel was in.
 	Row int64
 }

@@ -91,18 +91,23 @@ func (d *rowMaker) addValue(channel int32, cell number.Cell, f syntax.Field) {
 	s.Rows.add(channel, value)
 }
 
+// measuredLead tells a channel of measurements from a switch with a stray number.
+const measuredLead = 8
+
 // valueOf is convert for a channel in which "open" or "high" may be a fault, and no 1.
 func (d *rowMaker) valueOf(channel int32, cell number.Cell, text []byte, line int64) (int32, float64) {
 	s := &d.state
 	switch t := &s.Names.Traits[channel]; {
-	case cell.Kind == number.State && cell.Value == 1 && t.Measured:
-		s.Ledger.badCell(scan.Line{Number: line}, s.Names.Channels[channel].Name, text)
-		cell.Value = math.NaN()
+	case t.Lead == measuredLead:
+		if cell.Kind == number.State && cell.Value == 1 {
+			s.Ledger.badCell(scan.Line{Number: line}, s.Names.Channels[channel].Name, text)
+			cell.Value = math.NaN()
+		}
 	case cell.Kind == number.State:
-		t.Worded = t.Worded || cell.Value == 1
-	case t.Measured || !cell.Kind.IsNumber() || cell.Value == 0 || cell.Value == 1:
+		t.Lead, t.Worded = max(t.Lead-1, -measuredLead), t.Worded || cell.Value == 1
+	case !cell.Kind.IsNumber() || cell.Value == 0 || cell.Value == 1:
 	case s.reader.Table == nil || s.Ledger.Used <= detect.SampleLines: // later rows may not come this way
-		if t.Measured = true; t.Worded {
+		if t.Lead++; t.Lead == measuredLead && t.Worded {
 			s.Ledger.warn(fmt.Sprintf("%q begins with words such as open or on, which were read as 1, and goes on with other numbers; if the words mean no reading, give --missing", s.Names.Channels[channel].Name))
 		}
 	}

@@ -23,7 +23,7 @@ func (a seriesChecks) guessedRoles() string {
 		t, first := vocab.TitleOf(vocab.Leaf(c.Name)), a.firstCell(c.Name)
 		switch {
 		case a.Profiled || c.Prefix != "" || len(first) == 0 || slices.ContainsFunc(a.Layout.Doubts, func(doubt string) bool { return strings.HasPrefix(doubt, quote(c.Name)) }):
-		case c.Role == layout.Key && a.Layout.Usual == "" && len(first) > 1 && bytes.ContainsAny(first[len(first)-1:], "+-") && a.Layout.Separator == " ":
+		case c.Role == layout.Key && a.Layout.Usual == "" && (bytes.HasSuffix(first, []byte(",+")) || bytes.HasSuffix(first, []byte(",-"))) && a.Layout.Separator == " ":
 			return fmt.Sprintf("words such as %s are taken to name senders, so a sign at their end parts a series and is not applied; if it is the number's, give captures with --layout", quote(first))
 		case c.Role == layout.Key && a.Layout.Usual == "" && a.Layout.Syntax == "json" && a.keysOneObject(c.Name):
 			return fmt.Sprintf("%s is put into the names of all that shares its line, as in %s; if it is only its own object's, ignore it with --layout", quote(c.Name), a.firstNames())

@@ -194,7 +194,7 @@ func shapeOf(rows [][][]byte, width int) shape {
 func (s shape) compare(cells [][]byte) (fitting, clashing int) {
 	for i, cell := range cells[:min(len(s), len(cells))] {
 		switch class := syntax.ClassOf(cell); {
-		case class == syntax.BlankClass:
+		case class == syntax.BlankClass, class == syntax.StateClass && s[i] == syntax.NumberClass && fitting > 0: // a valve may be closed at first
 		case s[i] >= syntax.NumberClass && class == s[i]:
 			fitting++
 		case s[i] >= syntax.NumberClass, i == 0 && s[i] == syntax.BlankClass && class == syntax.TextClass:

@@ -70,7 +70,7 @@ func (e recordFinder) writesDecimalCommas() bool {
 			return bytes.Count(run, []byte(",")) > 1 || len(run)-bytes.IndexByte(run, ',') > 3
 		}) || runs != nil && pointFraction.Match(text) {
 			return false
-		} else if runs != nil && (bytes.Contains(text, []byte(";")) || len(syntax.Words(text)) > 1 && bytes.Contains(text, append(bytes.Clone(runs[0]), ' '))) {
+		} else if runs != nil && (bytes.Contains(bytes.TrimRight(text, "; "), []byte(";")) || len(syntax.Words(text)) > 1 && bytes.Contains(text, append(bytes.Clone(runs[0]), ' '))) {
 			lines, tenths[runs[0][bytes.IndexByte(runs[0], ',')+1]] = lines+1, true
 		}
 	}

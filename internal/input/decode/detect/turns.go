@@ -38,10 +38,10 @@ func (t *turn) steady() bool {
 	return slices.Min(whole) == slices.Max(whole)
 }
 
-// numbersItsRows reports whether the second block has just ended, with the first one's whole numbers down its first column.
+// numbersItsRows reports whether every block has the same whole numbers down its first column.
 func (t *turn) numbersItsRows() bool {
 	n := t.blocks[0]
-	return n > 1 && len(t.firsts) == 2*n && slices.Equal(t.firsts[:n], t.firsts[n:]) && t.firsts[0] != t.firsts[1] && !strings.ContainsAny(strings.Join(t.firsts, ""), ".,")
+	return n > 1 && len(t.firsts) >= 3*n && slices.Equal(t.firsts[:len(t.firsts)-n], t.firsts[n:]) && t.firsts[0] != t.firsts[1] && !strings.ContainsAny(strings.Join(t.firsts, ""), ".,")
 }
 
 // turnCount shares lines among the headers above them.
@@ -76,8 +76,10 @@ func (c *turnCount) addRow(cells [][]byte, lead syntax.Lead) {
 	if own.blocks[len(own.blocks)-1]++; at >= 0 {
 		own.tagged++
 	}
-	own.firsts = append(own.firsts, string(cells[0]))
-	own.Keyed = own.Keyed || len(cells) == len(own.Header) && own.numbersItsRows() || len(cells) == len(own.Header) && (syntax.IsText(cells[0]) || vocab.Among(own.Header[0], " CPU PID "))
+	if len(cells) == len(own.Header) {
+		own.firsts = append(own.firsts, string(cells[0]))
+	}
+	own.Keyed = own.Keyed || len(cells) == len(own.Header) && (syntax.IsText(cells[0]) || vocab.Among(own.Header[0], " CPU PID "))
 }
 
 // headersAreRows reports whether most headers come only once and have digits in
@@ -129,6 +131,7 @@ func (e recordFinder) tablesPartedBy(delimiter byte) (tables []layout.Turn) {
 		return nil
 	}
 	for i, t := range c.turns {
+		t.Keyed = t.Keyed || t.numbersItsRows()
 		if t.Tagged = t.tagged == t.rows; t.Tagged {
 			t.Keyed = false
 		} else if !t.Keyed && syntax.IsKey([]byte(t.Header[0])) {

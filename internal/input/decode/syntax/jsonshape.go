@@ -3,6 +3,7 @@ package syntax
 import (
 	"bytes"
 	"encoding/json"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -35,7 +36,7 @@ func (p *Parser) classify(value []byte, found *branches, top bool) *[]branch {
 	case first == nil:
 		return nil
 	case first[0] == '{':
-		if top || long || describesRow(first) {
+		if top || long || describesRow(first) || typesValues(value) {
 			return &found.batches
 		}
 	case first[0] == '[':
@@ -68,21 +69,41 @@ func isTime(text []byte) bool {
 	return err == nil && stamp.EpochUnit(value) > 0 || err != nil && IsStamp(text)
 }
 
-// describesRow reports whether an object has a time or a name of its own.
+// describesRow reports whether an object has a time, a first offset of 0 or a name of its own.
 func describesRow(object []byte) bool {
-	members, typed, valued := 0, false, false
 	for m := scan.MembersOf(object); m.Next(); {
 		var buffer [16]byte
 		key := append(buffer[:0], m.Key[:min(len(m.Key), len(buffer))]...)
 		word := string(bytes.ToLower(key))
 		stem, unit, _ := strings.Cut(word, "_")
-		if vocab.Among(word, vocab.TimeWords) || vocab.Among(stem, " offset dt t time ") && vocab.SecondsIn(unit) > 0 ||
+		if vocab.Among(word, vocab.TimeWords) || vocab.Among(stem, " offset dt t time ") && vocab.SecondsIn(unit) > 0 && len(bytes.Trim(m.Value, "0.")) == 0 ||
 			vocab.Among(word, " id name key path metric tag sensor device channel n bn ") || isTime(scan.Unquote(m.Value)) {
 			return true
 		}
-		members, typed, valued = members+1, typed || word == "type" && m.Value[0] == '"', valued || word == "value"
 	}
-	return typed && valued && members <= 3
+	return false
+}
+
+// typesValues reports whether each object of a list is little more than a value and a type that is its alone.
+func typesValues(list []byte) bool {
+	var types [][]byte
+	for item := scan.MembersOf(list); item.Next(); {
+		var kind []byte
+		members, valued := 0, false
+		if item.Value[0] != '{' {
+			return false
+		}
+		for m := scan.MembersOf(item.Value); m.Next(); members++ {
+			if valued = valued || string(m.Key) == "value"; string(m.Key) == "type" && m.Value[0] == '"' {
+				kind = m.Value
+			}
+		}
+		if !valued || kind == nil || members > 3 || slices.ContainsFunc(types, func(seen []byte) bool { return bytes.Equal(seen, kind) }) {
+			return false
+		}
+		types = append(types, kind)
+	}
+	return true
 }
 
 // isTimedRow reports whether an object has a time, and no list.

@@ -14,7 +14,7 @@ import (
 const MaxLabel = 64
 
 // fullWidth has the marks that part labels in Chinese and Japanese.
-var fullWidth = strings.NewReplacer("：", ":  ", "，", ",  ", "；", ";  ", "、", ",  ")
+var fullWidth = strings.NewReplacer("：", ":", "，", ",", "；", ";", "、", ",")
 
 // labelled reads "a:1,b:2", "Temp: 21.4 C  Flow = 3", "accel: 1, 2, 3" and
 // logfmt. The layout's patterns add what has no label.
@@ -86,6 +86,9 @@ func (p *Parser) labelled(line []byte) (size int) {
 		} else if target := targetIn(rest); values == 1 && target != nil {
 			p.add(p.unique(p.Join(label, []byte(" target"))), target)
 		}
+		if values > 0 {
+			rest, _ = cutSeparator(rest)
+		}
 		if values > 0 || tight {
 			size += min(before-len(rest), before-len(rest)-at+len(label)+1) + 1
 		}
@@ -131,16 +134,19 @@ func IsBootText(text []byte) bool {
 // IndexJoint finds the colon, the equals sign or the last of the dots that ends a label.
 func IndexJoint(text []byte) int {
 	for i, c := range text {
-		if c == '=' && !scan.HasPrefix(text[i:], "=> ") || c == ':' && !isDoubled(text, i) && !isClockTime(text[max(0, i-1):]) && !isClockTime(text[max(0, i-4):]) && !inAddress(text, i) || c == '.' && endsLeader(text, i) {
+		if c == '=' || c == ':' && !isClockTime(text[max(0, i-1):]) && !isClockTime(text[max(0, i-4):]) && !inAddress(text, i) || c == '.' && endsLeader(text, i) {
 			return i
 		}
 	}
 	return -1
 }
 
-// isDoubled reports whether a colon is one of two that stand apart, between fields.
-func isDoubled(text []byte, i int) bool {
-	return i > 0 && (text[i-1] == ' ' && scan.HasPrefix(text[i:], ":: ") || i > 1 && text[i-1] == ':' && scan.HasPrefix(text[i-2:], " :: "))
+// cutSeparator removes the "::" or "=>" that follows a value, and is no label's joint there.
+func cutSeparator(text []byte) (rest []byte, found bool) {
+	if scan.HasPrefix(text, " :: ") || scan.HasPrefix(text, " => ") {
+		return text[len(" :: "):], true
+	}
+	return text, false
 }
 
 func endsLeader(text []byte, i int) bool {
@@ -173,8 +179,8 @@ func lastLabel(text []byte) []byte {
 	if text = text[start:]; scan.HasPrefix(text, "/") && bytes.IndexByte(text, ' ') > 0 {
 		_, text = scan.CutWord(text)
 	}
-	// A time that is no prefix is no part of a name either.
-	if at := bytes.LastIndexByte(text, ':'); at >= 4 && isClockTime(text[at-4:]) && at+4 < len(text) && text[at+3] == ' ' {
+	// A stamp that could not be cut as a prefix is no part of a name either.
+	if at := bytes.LastIndexByte(text, ':'); at >= 4 && at+4 < len(text) && text[at+3] == ' ' && IsStamp(text[:at+3]) {
 		text = text[at+4:]
 	}
 	// Brackets that come before any word hold a count, a time or a tag.
@@ -206,7 +212,7 @@ func partsQuote(text []byte, i int) bool {
 
 func startsLabel(text []byte) bool {
 	text = scan.TrimLeft(text)
-	return len(text) > 0 && (text[0] == ':' || text[0] == '=') && !scan.HasPrefix(text, ":: ") && !scan.HasPrefix(text, "=> ")
+	return len(text) > 0 && (text[0] == ':' || text[0] == '=')
 }
 
 // headsLabels reports whether text, which follows a label, is a label itself.

@@ -60,7 +60,7 @@ func (p *Parser) cutValue(text []byte) (value, rest []byte) {
 			n = end
 		}
 	}
-	if startsLabel(text[n:]) {
+	if _, parted := cutSeparator(text[n:]); startsLabel(text[n:]) && !parted {
 		return nil, nil
 	}
 	if scan.HasPrefix(text[n:], "-") && tokenEnd(text[n:]) == 1 && scan.IsDigit(text[0]) { // the sign comes last
@@ -93,7 +93,7 @@ func UnitLength(text []byte) int {
 		start = 1
 	}
 	end := start + tokenEnd(text[start:])
-	if end > start && number.IsUnit(text[start:end]) && !startsLabel(text[end:]) {
+	if _, parted := cutSeparator(text[end:]); end > start && number.IsUnit(text[start:end]) && (parted || !startsLabel(text[end:])) {
 		return end
 	}
 	return 0
@@ -122,6 +122,9 @@ func (p *Parser) cutText(label, text []byte) (rest []byte) {
 		return text[min(end+1, len(text)):]
 	}
 	end := textEnd(text)
+	if next := bytes.IndexByte(text[:end], '&'); next >= 0 && bytes.IndexByte(label, '?') >= 0 { // a URL's query
+		end = next
+	}
 	p.add(label, text[:end])
 	if scan.HasPrefix(text, "*") { // in place of digits, so a unit may follow
 		end += UnitLength(text[end:])
@@ -130,7 +133,7 @@ func (p *Parser) cutText(label, text []byte) (rest []byte) {
 }
 
 func textEnd(text []byte) int {
-	if end := bytes.IndexAny(text, " \t,;|&"); end >= 0 {
+	if end := bytes.IndexAny(text, " \t,;|"); end >= 0 {
 		return end
 	}
 	return len(text)

@@ -50,7 +50,7 @@ func cutJoint(text []byte) []byte {
 	text = scan.TrimLeft(text)
 	word, rest := scan.CutWord(text)
 	switch string(word) {
-	case "->", "-", ":", "|", ">", "=>", "--", ">>":
+	case "->", "-", ":", "|", ">", "=>", "--", ">>", "::":
 		return rest
 	}
 	return text
@@ -188,7 +188,7 @@ func (p *Lead) cutBracket(text []byte) ([]byte, bool) {
 		}
 	case len(inner) > 0 && scan.IsLetter(inner[0]) && !bytes.ContainsAny(inner, ",= "):
 		p.Tag, _, _ = bytes.Cut(inner, []byte(":")) // without a line number
-	case numbersSender(inner):
+	case p.Tag == nil && numbersSender(inner, rest):
 		p.Tag = inner
 	default:
 		return nil, false
@@ -196,10 +196,10 @@ func (p *Lead) cutBracket(text []byte) ([]byte, bool) {
 	return bytes.TrimPrefix(rest, []byte(":")), true
 }
 
-// numbersSender knows a tag such as "node 12".
-func numbersSender(tag []byte) bool {
+// numbersSender knows a tag such as "node 12", unless the rest of its line has more of them.
+func numbersSender(tag, rest []byte) bool {
 	word, id := scan.CutWord(tag)
-	return len(id) > 0 && len(bytes.Trim(id, "#0123456789")) == 0 && vocab.Among(string(bytes.ToLower(word)), vocab.OwnerWords)
+	return len(id) > 0 && len(bytes.Trim(id, "#0123456789")) == 0 && vocab.Among(string(bytes.ToLower(word)), vocab.OwnerWords) && !bytes.Contains(rest, word)
 }
 
 // cutLevel removes "INFO", "INFO:root:" and ESP-IDF's "I (48210) tag:".
