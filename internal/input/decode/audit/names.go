@@ -79,6 +79,30 @@ func (a nameChecks) guessedNames() string {
 	return fmt.Sprintf("the names %s are guessed from the words beside the numbers; if they are wrong, give --names for a table, or patterns with --layout", list(named))
 }
 
+// openGroups tells of labels that follow those which two groups in a line share. Nothing marks where a group ends.
+func (a nameChecks) openGroups() string {
+	if a.Layout.Syntax != "labelled" || len(a.Records) == 0 {
+		return ""
+	}
+	var groups []string
+	labels := map[string][]string{}
+	for _, c := range a.Records[len(a.Records)/2].Cells {
+		if group, label, grouped := strings.Cut(c.Name, "/"); grouped && len(groups) < 64 {
+			if labels[group] = append(labels[group], label); len(labels[group]) == 1 {
+				groups = append(groups, group)
+			}
+		}
+	}
+	for _, long := range groups {
+		for _, short := range groups {
+			if n := len(labels[short]); n < len(labels[long]) && slices.Equal(labels[long][:n], labels[short]) {
+				return fmt.Sprintf("%s are named as part of %s, which they follow; if they are not, give --rename", list(labels[long][n:]), quote(long))
+			}
+		}
+	}
+	return ""
+}
+
 // isLent reports whether a name begins with the several words of its line's first label, of which only some may be its own.
 func (a *audit) isLent(name string) bool {
 	first, later, _ := strings.Cut(name, "/")

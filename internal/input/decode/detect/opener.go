@@ -32,9 +32,16 @@ func (p *planner) findOpener(records []record, clock *column) string {
 		}
 		return -1
 	}
-	first := records[max(0, timed[0]-len(round)+1)]
+	own := timed[0]
+	if timed[1]-timed[0] < len(round) { // the first time is the heading's
+		own = timed[1]
+	}
+	before := 0 // lines above the first time that end a round
+	for before < min(own, len(round)-1) && records[own-1-before].label() == round[len(round)-1-before].label() {
+		before++
+	}
+	first, byStart := records[own-before], (len(round)-before)%len(round)
 	byGap := place(func(r record) bool { return r.parted })
-	byStart := place(func(r record) bool { return r.label() == first.label() })
 	// With the time first or last, no lag within the stream depends on it.
 	at, sure := 0, byGap == byStart || byGap == 0 || byGap <= 1 && byStart <= 1
 	if byGap == byStart || byGap < 0 && first.line > 2 && !sure { // text above the first block suggests that nothing was missed
