@@ -85,6 +85,15 @@ func TestAHeadingBeginsNoBlock(t *testing.T) {
 	}
 }
 
+func TestANumberWithItsUnitIsNoPartOfTheStampBeforeIt(t *testing.T) {
+	for unit, read := range map[string]bool{"W": true, "req/s": true, "widgets": false} {
+		r := decodeFile(t, "Time,c,a,b\n"+render("«2006-01-02 15:04:05»,4«05» "+unit+",«a» ms,«b»%", 300, time.Second), Options{})
+		if (r.names() == "c|a|b") != read || r.warns("after the comma") == read {
+			t.Error(r.summary())
+		}
+	}
+}
+
 func TestAPeriodCountsFromItsStart(t *testing.T) {
 	checkSignals(t, decodeFile(t, "Date,Period,a,b\n"+render("«2006-01-02,15:04» - 23:59,«a»,«b»", 300, time.Hour), Options{}), "a", "b", 300, 3600)
 }

@@ -84,7 +84,7 @@ func (s *Sample) Doubts(told *Told) []string {
 	a.tell(values.unevenLists, values.variedLabels)
 	a.tell(series.guessedRoles, series.splitSeries, series.spells, series.countingLabels)
 	a.tell(text.unreadTime, clock.counters, clock.unusedStep, clock.numbersAside)
-	a.tell(clock.packedCount, clock.guessedClock, clock.otherRates)
+	a.tell(clock.cellInStamp, clock.packedCount, clock.guessedClock, clock.otherRates)
 	a.tell(clock.swappedDates, clock.unusedZone, clock.missingYear, clock.unusedDate)
 	a.tell(text.unusedKey, series.mixedLines, series.numberedRuns, series.repeatedTimes, series.interleaved, series.wrapped)
 	a.tell(text.commentedRows, text.unreadNumbers)

@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"math"
@@ -11,7 +12,9 @@ import (
 
 	"github.com/lagtop/lagtop/internal/input/decode/layout"
 	"github.com/lagtop/lagtop/internal/input/decode/number"
+	"github.com/lagtop/lagtop/internal/input/decode/scan"
 	"github.com/lagtop/lagtop/internal/input/decode/stamp"
+	"github.com/lagtop/lagtop/internal/input/decode/syntax"
 	"github.com/lagtop/lagtop/internal/input/decode/vocab"
 	"github.com/lagtop/lagtop/internal/sample"
 	"github.com/lagtop/lagtop/internal/text"
@@ -119,4 +122,18 @@ func (a *audit) wanders(name string) bool {
 		}
 	}
 	return !l.ordered()
+}
+
+// cellInStamp tells of decimals after a comma in a table of commas, whose next cell has a name and never a number.
+func (a clockChecks) cellInStamp() string {
+	at, l := a.firstTimed(), a.Layout
+	first := slices.IndexFunc(l.Columns, func(c layout.Column) bool { return c.Prefix == "" })
+	if at < 0 || first < 0 || !l.Prefixed || l.Separator != "," || l.Header == nil || l.Columns[first].Role != layout.Ignore {
+		return ""
+	}
+	lead, rest := syntax.CutPrefixes(a.Records[at].Line.Text)
+	if comma := bytes.LastIndexByte(lead.Stamp, ','); comma < 0 || comma+1 == len(lead.Stamp) || !scan.IsDigit(lead.Stamp[comma+1]) || len(rest) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("the digits after the comma in %s are read as a part of the time; if they are the reading of %s, give captures with --layout", quote(lead.Stamp), quote(l.Columns[first].Name))
 }

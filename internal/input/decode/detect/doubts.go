@@ -37,7 +37,7 @@ func (p clockChooser) warnOfOwnClocks(chosen *candidate, roles []rules.Role) {
 	clock := p.columns[chosen.Parts[0].Column]
 	for i, c := range p.columns {
 		alike := p.table && slices.Contains(roles[:i], rules.ValueRole) && i+1 < len(roles) && roles[i+1] == rules.ValueRole &&
-			c.stamped() == clock.stamped() && c.title.Unit() == clock.title.Unit() && (c.stamped() && hasDate(c) && hasDate(clock) || len(c.title) == len(clock.title) && c.title.Has(vocab.TimeWords))
+			c.stamped() == clock.stamped() && c.title.Unit() == clock.title.Unit() && (c.stamped() && hasDate(c) && hasDate(clock) || len(c.title) == len(clock.title) && c.title.Has(vocab.TimeWords) || len(clock.title) == 1 && c.title.EndsIn(" "+clock.title[0]+" ") && c.run.step == clock.run.step && c.numeric())
 		if (p.timely[i] || c.stamped()) && (c.name == clock.name || alike) && !c.extra && c.name != "" && c.filled() > 0 && !slices.EqualFunc(c.cells, clock.cells, bytes.Equal) {
 			p.doubt("several columns such as %q hold times that differ, but one times every channel; to read each with its own, give the file once for each with a --layout", c.name)
 			return

@@ -13,12 +13,21 @@ func IsUnit(b []byte) bool {
 		word = bytes.TrimSuffix(word, []byte(kind))
 	}
 	if at := bytes.IndexAny(word, "/·"); at > 0 {
-		if !IsUnit(b[:at]) || bytes.ContainsAny(word, " ,;:=") {
+		if !IsUnit(b[:at]) && !isCounted(word[:at]) || bytes.ContainsAny(word, " ,;:=") {
 			return false
 		}
 		return at+1 < len(word) && word[at+1]-'0' > 9
 	}
 	return isBaseUnit(word) || isPrefixedUnit(word) || Pole(string(b)) != "" || sizeOf(string(b)).bits > 0
+}
+
+// isCounted knows the things that dashboards count by the second.
+func isCounted(word []byte) bool {
+	switch string(word) {
+	case "req", "ops", "io", "msg", "rd", "wr", "pkt", "pkts":
+		return true
+	}
+	return false
 }
 
 func isPrefixedUnit(word []byte) bool {

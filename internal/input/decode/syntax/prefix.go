@@ -70,6 +70,9 @@ func (p *Lead) cutStamp(text []byte) ([]byte, bool) {
 	if n == 0 || len(rest) > 0 && !scan.IsSpace(rest[0]) && !scan.HasPrefix(rest, ": ") && !scan.HasPrefix(rest, "> ") {
 		return nil, false
 	}
+	if unit, _, more := bytes.Cut(rest, []byte(",")); more && bytes.IndexByte(text[max(0, n-4):n], ',') >= 0 && number.IsUnit(scan.Trim(unit)) { // 10:15:30,432 W,… has no milliseconds
+		return nil, false
+	}
 	p.Stamp, p.Title = text[:n], "time"
 	return p.cutProcess(rest), true
 }
