@@ -50,6 +50,7 @@ func TestRowsAreTimedWhereverTheirStampStands(t *testing.T) {
 		"before two tags":           {row: "«iso» [in] [node 1] t=«a»\n«iso» [out] [node 1] t=«b»", channels: "in/t|out/t"},
 		"before a query":            {row: "«iso» GET /add?room=shed&a=«a»&b=«b»"},
 		"beside values of one type": {row: `{"sent":"«iso»","r":[{"type":"t","value":«a»},{"type":"t","value":«b»}]}`, channels: "r.0.value|r.1.value"},
+		"in a balloon's sentence":   {row: "$$KITE,«15:04:05»,«a»,«b»*7DA5", channels: "col3|col4"},
 		"in letters":                {head: "Heure;a;b\n", row: "«15h04m05s»;«A»;«B»"},
 		"since a launch":            {head: "time,a,b\n", row: "T+«15:04:05»,«a»,«b»"},
 		"beside a margin":           {head: ",Test seconds,a,b\n", row: ",«s»,«a»,«b»"},

@@ -169,6 +169,7 @@ func TestWhatALayoutLeavesUnexplainedIsTold(t *testing.T) {
 		"an answer for a header":           {"2025-03-14 10:14:59 *IDN? -> ACME,DP8,1.6\n" + rows("«2006-01-02 15:04:05» VOLT? -> {x}\n«2006-01-02 15:04:05» CURR? -> {y}"), "could be a message"},
 		"an uptime in parts":               {wander("Up «15»h «4»m «5»s - Temp {x}C", 30*time.Second), "a unit of time"},
 		"a label after its group":          {rows("n=0 bed: set=1 temp={x} load={y} tip: set=2 temp={y}"), `["load"] are named as part of "bed"`},
+		"a checksum on a reading":          {"time,a,b*crc\n" + rows("«iso»,{x},{y}*7DA5"), "are not read"},
 		"shifted names":                    {"kind,tag,time,a\n" + rows("gps,«iso»,{x},{y}"), "shifted"},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -38,8 +38,8 @@ func (d Dialect) Split(cells [][]byte, text []byte) ([][]byte, Lead) {
 	return cells, p
 }
 
-// unwrap removes the brackets round a tuple or a list, and the bars round a row
-// of Markdown.
+// unwrap removes the brackets round a tuple or a list, the bars round a row
+// of Markdown, and a checksum.
 func (d Dialect) unwrap(text []byte) []byte {
 	inner := scan.Trim(text)
 	if len(inner) < 3 {
@@ -47,6 +47,11 @@ func (d Dialect) unwrap(text []byte) []byte {
 	}
 	if end := len(inner) - 1; d.Delimiter != ';' && inner[end] == ';' { // a terminator
 		text, inner = inner[:end], inner[:end]
+	}
+	if inner[0] == '$' { // a sentence, such as a balloon's
+		if body, sum, ok := bytes.Cut(inner, []byte("*")); ok && (len(sum) == 2 || len(sum) == 4) && len(bytes.Trim(sum, "0123456789ABCDEFabcdef")) == 0 {
+			return body
+		}
 	}
 	closer := bytes.IndexByte([]byte("([{<|"), inner[0])
 	if closer < 0 {
