@@ -42,7 +42,8 @@ type rowMaker struct {
 	options Options
 	missing missing
 	state   state
-	dst     *sample.Batch // for the length of a call
+	dst     *sample.Batch   // for the length of a call
+	onTrace func(scan.Line) // told of each row that a trace makes
 	scratch
 }
 

@@ -52,8 +52,6 @@ func TestLayoutsThatAreEasyToMisread(t *testing.T) {
 		{"a scaled unit", "time (x10 ms),a,b\n" + rows("«i»,«a»,«b»"), "a|b", 0.001, "scale"},
 		{"a rate in kHz", "Sampling rate (kHz),2\na,b\n" + rows("«a»,«b»"), "a|b", 0.0005, ""},
 		{"a column of intervals", "a,b,dt\n" + rows("«a»,«b»,5"), "a|b|dt", 0, "--time"},
-		{"clocks that differ", "time,a,time,b\n" + rows("«s»,«a»,«n»,«b»"), "a|b", 1, "several columns"},
-		{"a clock for each trace", "Time A,a,Time B,b\n" + rows("«s»,«a»,«n»,«b»"), "a|b", 1, "several columns"},
 		{"two numbers in a cell", "a,b,bp\n" + rows("«a»,«b»,«a»/«b»"), "a|b", 0, `"bp" (text such as`},
 		{"depths that share times", "time,depth,x\n" + rows("«iso»,0.5,«a»\n«iso»,2.5,«b»"), "0.5/x|2.5/x", 1, "number the senders"},
 		{"numbered senders in JSON", rows(`{"ts":«unix»,"pin":4,"x":«a»}` + "\n" + `{"ts":«unix»,"pin":5,"x":«b»}`), "4/x|5/x", 1, "number the senders"},

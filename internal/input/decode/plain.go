@@ -42,7 +42,7 @@ func (d *Decoder) plain() bool {
 		return false
 	}
 	return s.Ledger.Used > detect.SampleLines && s.Lines.Idle() && s.Joiner.Idle() && len(s.Held) == 0 && s.Trial == nil && !s.Break && !s.Rows.Break &&
-		s.reader.Table.Block == s.Captions.Block && s.reader.Plan.Units == nil && s.reader.Plan.Clock.Stateless() && d.err == nil
+		s.reader.Table.Block == s.Captions.Block && s.reader.Plan.Units == nil && s.reader.Plan.Traces == nil && s.reader.Plan.Clock.Stateless() && d.err == nil
 }
 
 func (d *Decoder) worker(i int) *worker {

@@ -36,6 +36,7 @@ func (a *auditor) doubts(o *Options, later []scan.Line, whole bool) []string {
 	trial.Reader = rules.Compile(found.Layout)
 	trial.Plan.Clock = found.Plan.Clock
 	r.install(&trial, in.Lines[min(found.Start, len(in.Lines)-1)])
+	r.onTrace = r.noteCells
 	r.parser.State, r.parser.Emit = &r.state.Syntax, func() {
 		r.takeRecord()
 		r.noteFields()
@@ -77,18 +78,23 @@ func (r *rehearsal) rehearse(l scan.Line) {
 	r.state.Rows.begin()
 	before := len(r.Records)
 	switch reason, p := r.read(l), &r.state.reader.Plan; {
-	case r.state.reader.Table != nil && reason == "" && len(r.state.Rows.values) > 0:
-		cells := make([]audit.Cell, len(r.cells))
-		for i, text := range r.cells {
-			cells[i] = audit.Cell{Name: p.Names[i], Text: text, Role: rules.Roles[p.Roles[i]]}
-		}
-		r.note(l, cells)
+	case r.state.reader.Table != nil && reason == "" && len(r.state.Rows.values) > 0 && p.Traces == nil:
+		r.noteCells(l)
 	case reason == totalsRow, reason == "" && (len(r.Records) > before || r.state.reader.Table != nil || r.state.reader.IsNote(l.Text)) || len(l.Text) == 0:
 	case len(r.Records) < 64 && !slices.ContainsFunc(r.Records, func(made audit.Record) bool { return len(made.Values) > 0 }):
 		r.Heading = append(r.Heading, l)
 	case len(r.Records) == before:
 		r.Records = append(r.Records, audit.Record{Line: l, Time: math.NaN()})
 	}
+}
+
+func (r *rehearsal) noteCells(l scan.Line) {
+	p := &r.state.reader.Plan
+	cells := make([]audit.Cell, len(r.cells))
+	for i, text := range r.cells {
+		cells[i] = audit.Cell{Name: p.Names[i], Text: text, Role: rules.Roles[p.Roles[i]]}
+	}
+	r.note(l, cells)
 }
 
 func (r *rehearsal) noteFields() {

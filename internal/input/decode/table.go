@@ -105,8 +105,12 @@ func (d *rowMaker) readRow(l scan.Line) (reason string) {
 		t.Block = l.Block
 		d.bindColumns()
 	}
+	if p.Traces != nil {
+		d.addTraces(l, cells)
+		return ""
+	}
 	s.Rows.begin()
-	d.addCells(l, cells)
+	d.addCells(l, cells, 0, t.Width)
 	if len(s.Rows.values) == 0 && d.unnamed > 0 {
 		return nameNotAdmitted
 	}
@@ -114,13 +118,13 @@ func (d *rowMaker) readRow(l scan.Line) (reason string) {
 	return ""
 }
 
-func (d *rowMaker) addCells(l scan.Line, cells [][]byte) {
+func (d *rowMaker) addCells(l scan.Line, cells [][]byte, from, to int) {
 	s := &d.state
 	t, p := s.reader.Table, &s.reader.Plan
 	d.name = p.Prefix(d.name[:0], cells)
 	prefix := len(d.name)
-	for i, cell := range d.reads {
-		role := p.Roles[i]
+	for i := from; i < to; i++ {
+		cell, role := d.reads[i], p.Roles[i]
 		if role > rules.DormantRole || role == rules.DormantRole && !cell.Kind.HasValue() {
 			continue
 		}
@@ -207,7 +211,7 @@ func (d *rowMaker) readFlow(l scan.Line, cells [][]byte) (reason string) {
 		at, _ := p.Clock.Next(nil, nil, s.Ledger.warn)
 		s.Rows.begin()
 		d.reads = append(d.reads[:0], d.missing.read(cells[i], p.Styles[0]))
-		d.addCells(l, cells[i:i+1])
+		d.addCells(l, cells[i:i+1], 0, 1)
 		d.commit(p.Clock.Row(at, l), true)
 	}
 	return ""

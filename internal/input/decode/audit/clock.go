@@ -78,7 +78,7 @@ func (a clockChecks) otherRates() string {
 // packedCount tells of a count in which some pair of digits leaves out 60 to 99 every time, as minutes or hours do.
 func (a clockChecks) packedCount() string {
 	for _, c := range a.Layout.Columns {
-		if c.Holds != layout.Count || a.Layout.Count(layout.Time) > 1 || len(a.channels) == 0 || a.Layout.Clock.SinceLast {
+		if c.Holds != layout.Count || a.Layout.ClockParts() > 1 || len(a.channels) == 0 || a.Layout.Clock.SinceLast {
 			continue
 		}
 		unit := layout.Seconds()[max(0, slices.Index(layout.Units(), c.Unit))]

@@ -26,7 +26,7 @@ func (a clockChecks) unusedZone() string {
 	}
 	var said []byte
 	for _, c := range a.Layout.Columns {
-		if c.Role == layout.Time && (c.Holds == "zone" || c.Holds == layout.Count && a.Layout.Count(layout.Time) == 1) {
+		if c.Role == layout.Time && (c.Holds == "zone" || c.Holds == layout.Count && a.Layout.ClockParts() == 1) {
 			return ""
 		} else if c.Role == layout.Time && said == nil {
 			said = spokenZone.Find([]byte(c.Name))

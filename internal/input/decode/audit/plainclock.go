@@ -57,7 +57,7 @@ func (a clockChecks) guessedClock() string {
 
 // doubtCount says what is not plain in a clock's column of numbers.
 func (a clockChecks) doubtCount(c layout.Column, cell []byte) string {
-	t, value, alone := vocab.TitleOf(vocab.Leaf(c.Name)), number.Read(cell, number.Either), a.Layout.Count(layout.Time) == 1
+	t, value, alone := vocab.TitleOf(vocab.Leaf(c.Name)), number.Read(cell, number.Either), a.Layout.ClockParts() == 1
 	var steps []float64
 	if len(a.channels) > 0 {
 		steps = a.channels[0].steps(a.channels[0].times, 1)

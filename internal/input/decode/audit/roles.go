@@ -31,10 +31,10 @@ func (a seriesChecks) guessedRoles() string {
 			return fmt.Sprintf("%s changes, so the list's order may too, and its channels are known by their places; give captures with --layout", quote(c.Name))
 		case c.Role == layout.Key && a.Layout.Usual == "" && (scan.IsDigit(first[0]) || bytes.ContainsAny([]byte(c.Name), "/")) && !t.Has(vocab.SenderWords+vocab.NameWords+vocab.OwnerWords+"index gpu pid code ") && !t.Is(vocab.SenderWords) && !strings.HasSuffix(strings.ToLower(c.Name), "id"):
 			return fmt.Sprintf("%s is taken to name the senders, which gives the channels %s; if it does not, change its role with --layout", quote(c.Name), a.firstNames())
-		case c.Role == layout.Time && c.Holds == layout.Count && a.Layout.Count(layout.Time) > 1 && !a.inDate(i) && !t.Has(vocab.TimeWords+vocab.TimeQualifiers+vocab.PartWords) && t.Unit() == 0:
+		case c.Role == layout.Time && c.Holds == layout.Count && a.Layout.ClockParts() > 1 && !a.inDate(i) && !t.Has(vocab.TimeWords+vocab.TimeQualifiers+vocab.PartWords) && t.Unit() == 0:
 			return fmt.Sprintf("%s is taken for a part of the time, in %s; if it is a reading, change its role with --layout", quote(c.Name), c.Unit)
 		case c.Role == layout.Time && c.Holds == "year" && a.Layout.Header == nil && (i+2 >= len(a.Layout.Columns) || a.Layout.Columns[i+2].Holds != "day"):
-			return fmt.Sprintf("the columns have no names, and %d are taken for the parts of a time, with the year in %s; if that is wrong, change them with --layout", a.Layout.Count(layout.Time), quote(c.Name))
+			return fmt.Sprintf("the columns have no names, and %d are taken for the parts of a time, with the year in %s; if that is wrong, change them with --layout", a.Layout.ClockParts(), quote(c.Name))
 		}
 	}
 	return ""

@@ -53,6 +53,8 @@ func (p *planner) describe(judged rules.Plan, syntax string) *layout.Layout {
 		}
 	}
 	l.Clock, l.Doubts = p.describeClock(&judged.Clock), slices.Concat(p.warnings, NotChannels(unused))
+	l.Clock.Traces = judged.Traces != nil
+	l.Sort = l.Clock.Traces
 	if l.Explain("date_order", p.orderWhy); l.Clock.Stated {
 		l.Explain("stated", "the heading gives the step, here "+text.Seconds(l.Clock.Step)+", and the start; set step to overrule it")
 	}

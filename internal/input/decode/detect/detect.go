@@ -39,7 +39,7 @@ type Finding struct {
 // conclude completes a detected layout with its profile, and makes its reader.
 func (e *Evidence) conclude(l *layout.Layout) *Finding {
 	if l.Missing = e.Options.Missing; e.profile != nil {
-		l.Missing, l.Notes, l.Sort = slices.Concat(l.Missing, e.profile.Missing), e.profile.Notes, e.profile.Sort
+		l.Missing, l.Notes, l.Sort = slices.Concat(l.Missing, e.profile.Missing), e.profile.Notes, l.Sort || e.profile.Sort
 		l.Held = l.Held || e.profile.Held
 		l.Clock.Stated = l.Clock.Stated || e.profile.Clock.Stated && l.Count(layout.Time) == 0
 		l.Explain("syntax", "as "+e.profile.Name+" writes it")

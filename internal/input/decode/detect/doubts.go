@@ -28,28 +28,6 @@ func (p *planner) warnOfMark(c *column) {
 	}
 }
 
-// warnOfOwnClocks speaks up when traces have clocks of their own, and they differ: a column
-// is named as the clock is, or is spelt like it and stands between two channels.
-func (p clockChooser) warnOfOwnClocks(chosen *candidate, roles []rules.Role) {
-	if len(chosen.Parts) != 1 {
-		return
-	}
-	clock := p.columns[chosen.Parts[0].Column]
-	for i, c := range p.columns {
-		alike := p.table && slices.Contains(roles[:i], rules.ValueRole) && i+1 < len(roles) && roles[i+1] == rules.ValueRole &&
-			c.stamped() == clock.stamped() && c.title.Unit() == clock.title.Unit() && (c.stamped() && hasDate(c) && hasDate(clock) || len(c.title) == len(clock.title) && c.title.Has(vocab.TimeWords) || len(clock.title) == 1 && c.title.EndsIn(" "+clock.title[0]+" ") && c.run.step == clock.run.step && c.numeric())
-		if (p.timely[i] || c.stamped()) && (c.name == clock.name || alike) && !c.extra && c.name != "" && c.filled() > 0 && !slices.EqualFunc(c.cells, clock.cells, bytes.Equal) {
-			p.doubt("several columns such as %q hold times that differ, but one times every channel; to read each with its own, give the file once for each with a --layout", c.name)
-			return
-		}
-	}
-}
-
-func hasDate(c *column) bool {
-	s, _ := stamp.Parse(c.first())
-	return s.HasDate
-}
-
 // judgeCourse looks at a clock that goes back as often as forward. Its times are
 // those since the row before if they cluster; otherwise the rows may be shuffled.
 func (p clockChooser) judgeCourse(out *rules.Plan, c *candidate) {
@@ -67,9 +45,9 @@ func (p clockChooser) judgeCourse(out *rules.Plan, c *candidate) {
 	}
 }
 
-// warnOfRivals speaks up when another column could as well be the clock, and would
+// rivalOf names another column that could as well be the clock, and would
 // place the rows otherwise: by more than a step, and not all by the same amount.
-func (p clockChooser) warnOfRivals(chosen *candidate, others []*candidate) {
+func (p clockChooser) rivalOf(chosen *candidate, others []*candidate) string {
 	for _, c := range others {
 		if c.Kind != sample.Calendar || chosen.Kind != c.Kind || c.Parts[0].Column == chosen.Parts[0].Column || p.columns[c.Parts[0].Column].extra || c.course.Moves()*2 < chosen.course.Moves() {
 			continue
@@ -81,10 +59,10 @@ func (p clockChooser) warnOfRivals(chosen *candidate, others []*candidate) {
 			}
 		}
 		if slices.Sort(gaps); len(gaps) >= 16 && gaps[len(gaps)*7/8]-gaps[len(gaps)/8] > 1.5*chosen.course.step {
-			p.doubt("%q is the clock, though %q could be and differs; to use that, give --time", p.columns[chosen.Parts[0].Column].name, p.columns[c.Parts[0].Column].name)
-			return
+			return p.columns[c.Parts[0].Column].name
 		}
 	}
+	return ""
 }
 
 // markTwins marks the columns that only tell the chosen clock's time again, in

@@ -22,6 +22,7 @@ type candidate struct {
 	course  course
 	doubt   string // a warning to give if it is chosen
 	problem error  // likewise, an error
+	rival   string // names a clock that is as good, and differs
 	// weak marks a clock whose name only hints at time, and assumed one whose
 	// unit nothing states.
 	weak, assumed bool
@@ -109,7 +110,7 @@ func (p clockChooser) findClock() (*candidate, error) {
 		p.doubt("%q is taken for the clock; if it is a reading, give --time none", p.columns[best.Parts[0].Column].name)
 	}
 	if named < 0 {
-		p.warnOfRivals(best, candidates)
+		best.rival = p.rivalOf(best, candidates)
 	}
 	p.markTimely(best)
 	p.markTwins(best)

@@ -109,11 +109,11 @@ func (t *draft) renameByHeading(plan *rules.Plan, above []scan.Line) {
 // nameColumns gives every column a name of its own.
 func (t *draft) nameColumns(plan *rules.Plan, p *planner, given []string) {
 	side := labelSide(p.columns[:t.Width], plan.Roles)
-	for i, c := range p.columns[:t.Width] {
+	for i := range t.Width {
 		switch {
 		case plan.Roles[i] == rules.ValueRole && len(given) > 0:
 			plan.Names[i], given = given[0], given[1:]
-		case c.name != "":
+		case plan.Names[i] != "":
 		case t.Width == 1:
 			plan.Names[i] = "value"
 		default:

@@ -74,7 +74,8 @@ func (p clockReader) numericClock(i int, named bool) *candidate {
 		return nil
 	case vocab.Leaf(column.name) == "t" && (run.whole || run.low < 1 || run.n >= 16), t.Is(" t ") && leading && run.even > 0.9 && run.n >= 16:
 	case unit > 0 && ((leading || foremost && strings.ContainsAny(column.name, "([") && !strings.Contains(column.name, "/") || len(t) == 2 && vocab.Among(t[0], " x tick ticks ")) && run.even > 0.5 || (len(t) == 1 || t.Is(" millisec microsec ")) && (unit <= 1 || run.even > 0.8)):
-	case t.Has(vocab.TimeWords) && !t.Is(" epoch ") && run.n >= 8:
+	case t.Has(vocab.TimeWords) && !t.Is(" epoch ") && run.n >= 8,
+		leading && run.n >= 16 && run.even > 0.9 && (vocab.TitleOf(stem(column.name)).Is(" time timestamp ") || stem(column.name) == "t" && run.low < 1):
 		c.weak = true
 	default:
 		return nil

@@ -79,7 +79,9 @@ func (p *planner) plan() (rules.Plan, error) {
 	p.senders().findSenders(&out, chosen.times)
 	out.Held = out.Held || p.logsEdges(&out, chosen.course)
 	p.chooser().judgeCourse(&out, chosen)
-	p.chooser().warnOfOwnClocks(chosen, out.Roles)
+	if (traceFinder{&p.sheet}).findTraces(&out, chosen); chosen.rival != "" && out.Traces == nil {
+		p.doubt("%q is the clock, though %q could be and differs; to use that, give --time", p.columns[chosen.Parts[0].Column].name, chosen.rival)
+	}
 	return out, nil
 }
 

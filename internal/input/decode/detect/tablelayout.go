@@ -94,6 +94,7 @@ func (e tableFinder) tableLayout(d syntax.Dialect) (*Finding, error) {
 		}
 	}
 	t.renameByHeading(&plan, e.Lines[:h.at])
+	nameTraces(&plan, h.names)
 	t.nameColumns(&plan, p, given)
 	p.warnings = append(p.warnings, h.doubts...)
 	e.doubtWidth(p, t, h, s, len(rows[0]))

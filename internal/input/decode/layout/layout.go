@@ -71,6 +71,7 @@ type Clock struct {
 	Decimals  int     `toml:"decimals" doc:"the seconds have so many, and lack the zeros after their point"`
 	Sparse    bool    `toml:"sparse" doc:"a row without the first part of its time has that of the last"`
 	SinceLast bool    `toml:"since_last" doc:"each time counts from the row before"`
+	Traces    bool    `toml:"traces" doc:"each column of time, or run of them, is the clock of the channels beside it"`
 	Step      float64 `toml:"step" doc:"seconds between rows"`
 	Stated    bool    `toml:"stated" doc:"the heading gives the step and the start, unless step is set here"`
 }
@@ -113,6 +114,18 @@ func (l *Layout) Count(role Role) (n int) {
 	for _, c := range l.Columns {
 		if c.Role == role {
 			n++
+		}
+	}
+	return n
+}
+
+// ClockParts returns how many columns make up a time.
+func (l *Layout) ClockParts() (n int) {
+	for _, c := range l.Columns {
+		if c.Role == Time {
+			n++
+		} else if c.Role == Channel && n > 0 && l.Clock.Traces {
+			break
 		}
 	}
 	return n

@@ -57,6 +57,8 @@ func (l *Layout) Validate() error {
 		return errors.New("step and offset must be seconds")
 	case c.Step > 0 && l.Count(Time) > 0:
 		return errors.New("step is for rows with no column of time")
+	case c.Traces && (l.Syntax != Table || l.Prefixed || l.Flow || c.Sparse || c.SinceLast || l.Count(Time) < 2 || l.Count(Key) > 0):
+		return errors.New("traces are for a table with several columns of time, and no keys, prefixes, sparse or since_last")
 	case l.Habits.Tables != nil && (l.Habits.Separator == "" || slices.ContainsFunc(l.Habits.Tables, func(t Turn) bool { return len(t.Header) == 0 })):
 		return errors.New("tables that take turns need a separator, and a header each")
 	case l.Edges != nil && (l.Separator != " " || !slices.IsSorted(l.Edges)):

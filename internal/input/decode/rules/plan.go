@@ -24,6 +24,7 @@ type Plan struct {
 	Roles  []Role
 	Styles []number.Style
 	Clock  Clock
+	Traces []Trace            // if each has a clock; the first's is Clock
 	Units  map[int]ColumnUnit // by column, for the few that need one
 	// Senders are the columns that say whose values a row holds. A channel's
 	// name begins with them, unless they spell Usual, the only sender that the

@@ -58,6 +58,10 @@ func Compile(l *layout.Layout) *Reader {
 	for _, c := range columns {
 		r.addColumn(c)
 	}
+	if p := &r.Plan; l.Clock.Traces {
+		p.Traces = tracesOf(p.Roles, p.Clock.Parts)
+		p.Clock.Parts, r.Table.Least = p.Traces[0].Parts, min(r.Table.Least, p.Traces[0].To) // the others may end sooner
+	}
 	r.Plan.Clock = ClockOf(l.Clock, r.Plan.Clock.Parts)
 	return r
 }
@@ -112,12 +116,16 @@ func RoleIn(c layout.Column) Role {
 	return Role(slices.Index(Roles[:], c.Role))
 }
 
-func ClockOf(c layout.Clock, parts []Part) Clock {
-	// A date replaces all that came before it, and a time of day all but the date.
+// orderParts puts the date first, as it replaces all that came before it, and a time of day all but the date.
+func orderParts(parts []Part) {
 	rank := func(p Part) int {
 		return map[partKind]int{MonthPart: 1, MonthNamePart: 1, QuarterPart: 1, DayPart: 1, TimePart: 2, CountPart: 3, HhmmPart: 3, MeridiemPart: 4, ZonePart: 4}[p.Kind]
 	}
 	slices.SortStableFunc(parts, func(a, b Part) int { return cmp.Or(rank(a)-rank(b), cmp.Compare(b.Unit, a.Unit)) })
+}
+
+func ClockOf(c layout.Clock, parts []Part) Clock {
+	orderParts(parts)
 	out := Clock{
 		Kind: sample.Elapsed, Parts: parts, Offset: c.Offset, Step: c.Step, Minutes: c.Minutes, Decimals: c.Decimals, Zoned: c.Zoned,
 		Guessed: c.Guessed && parts != nil, Sparse: c.Sparse && parts != nil, SinceLast: c.SinceLast && parts != nil,
