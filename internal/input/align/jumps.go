@@ -173,7 +173,8 @@ func (p *repairer) judgeBackward(r *row, t, turn float64, next []float64, m mome
 	modulus := p.wrap(back)
 	// Recordings are matched by their dates, which must therefore stand.
 	pinned := m.several && !p.live && (p.clock == sample.Calendar || p.clock == sample.TimeOfDay)
-	rebooted := p.clock != sample.Calendar && p.clock != sample.TimeOfDay && r.Time <= p.FirstStamp+stridePaces*p.Pace
+	rebooted := p.clock != sample.Calendar && p.clock != sample.TimeOfDay && r.Time <= p.FirstStamp+stridePaces*p.Pace ||
+		math.Abs(r.Time-p.FirstStamp) < p.Pace/2 // a board may set its clock to the same moment at each start
 	switch {
 	case continues && modulus > 0 && stays:
 		p.Turns += modulus

@@ -233,6 +233,12 @@ func TestRecordingsWithStamps(t *testing.T) {
 			w.rng.Shuffle(len(rows), func(i, j int) { rows[i], rows[j] = rows[j], rows[i] })
 			return rows
 		})},
+		{name: "set anew at each start", step: 60, ticks: 2000, warning: "restarted", feeds: func(w *world) []feed {
+			f := file(w.table(2000, sample.Calendar, jumps(jumps(every(60, epoch), 700, -700*60), 1500, -800*60+1), 0, 1))
+			f.Unordered = true
+			return []feed{f}
+		}},
+		{name: "set anew after a short run", step: 60, ticks: 2000, warning: "restarted", feeds: stamped(sample.Calendar, jumps(every(60, epoch), 20, -20*60), nil)},
 		{name: "grouped by channel", ticks: 2000, verbatim: true, feeds: func(w *world) []feed {
 			return []feed{file(append(w.table(2000, sample.Calendar, seconds, 0), w.table(2000, sample.Calendar, seconds, 1)...))}
 		}},

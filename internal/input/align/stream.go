@@ -116,7 +116,9 @@ func (s *stream) advance(m moment) {
 		if quiet := m.pulse && (!s.Backlog || s.CaughtUp) && m.now-s.Heard >= longSortSeconds; !m.flush && !quiet {
 			return
 		}
-		s.Repair.Reordered += sortWhole(q, s.Clock)
+		if !q.startsAgain(s.Clock) {
+			s.Repair.Reordered += sortWhole(q, s.Clock)
+		}
 		s.learnPace(examine(q, prefix(q.Rows[q.Checked:], openingSamples)))
 		s.Unordered = false // What is added afterwards is taken to be in order.
 	}

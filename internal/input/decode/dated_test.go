@@ -80,7 +80,8 @@ func TestHoursAndMinutesMayBePartedByAPoint(t *testing.T) {
 }
 
 func TestAHeadingBeginsNoBlock(t *testing.T) {
-	for _, head := range []string{"<gpx>\n<metadata>\n<time>2025-03-14T10:15:00Z</time>\n</metadata>\n", "<?xml version=\"1.0\"?>\n<gpx version=\"1.1\">\n"} {
+	for _, head := range []string{"<gpx>\n<metadata>\n<time>2025-03-14T10:15:00Z</time>\n</metadata>\n", "<?xml version=\"1.0\"?>\n<gpx version=\"1.1\">\n",
+		"<gpx>\n<time>2025-03-14T10:15:00Z</time>\n<name>Ride</name>\n<type>cycling</type>\n"} {
 		input := head + render("<pt>\n<ele>«a»</ele>\n<time>«iso»</time>\n<hr>«b»</hr>\n<cad>«a»</cad>\n</pt>", 300, time.Second)
 		checkSignals(t, decodeFile(t, input, Options{}), "ele", "hr", 300, 1)
 	}

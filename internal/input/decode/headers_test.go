@@ -1,8 +1,10 @@
 package decode
 
 import (
+	"fmt"
 	"strings"
 	"testing"
+	"time"
 )
 
 func TestAHeaderAtEachResetLosesNoRows(t *testing.T) {
@@ -24,4 +26,22 @@ func TestAHeaderInACommentMayChange(t *testing.T) {
 func TestAWordAmongNamesAndValuesIsNoHeader(t *testing.T) {
 	r := decodeFile(t, everySecond("V\t«a»\nSER#\tHQ21AB\nI\t«b»"), Options{})
 	checkSignals(t, r, "V", "I", readingRows, 0)
+}
+
+func TestWhatIsNoHeaderNamesNothing(t *testing.T) {
+	for channels, input := range map[string]string{
+		"1|2":       render("-- Polling slave 1... Ctrl-C to stop)\n[1]: \t«a»\n[2]: \t«b»", 300, time.Second),
+		"col2|col3": "00/00/2000 10:14:59,1.5,2.5\n" + render("«02/01/2006 15:04:05»,«a»,«b»", 300, time.Second),
+	} {
+		if r := decodeFile(t, input, Options{}); r.names() != channels {
+			t.Error(r.summary())
+		}
+	}
+}
+
+func TestTwoLinesOfNamesAreJoinedByTheirColumns(t *testing.T) {
+	const format = "%8s %8s %6s %6s %6s %6s %6s"
+	head := fmt.Sprintf(format+"\n"+format+"\n", "", "", "Hi", "Low", "Out", "Wind", "Wind", "Date", "Time", "Temp", "Temp", "Hum", "Speed", "Run")
+	r := decodeFile(t, head+lineUp(render("«02/01/06 15:04:05» «a» «b» «a» «b» «a»", 300, time.Second), format), Options{})
+	checkSignals(t, r, "Hi Temp", "Low Temp", 300, 1)
 }

@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"fmt"
 	"math"
 	"regexp"
 	"slices"
@@ -14,20 +15,26 @@ import (
 // timer finds a word for time within a longer one.
 var timer = regexp.MustCompile(`(?i)time|zeit|dauer|dur[aé]|tijd|julian`)
 
+var placeName = regexp.MustCompile(`^col\d+$`)
+
 // counters tells of the channels that count time or rows, and measure nothing.
 func (a clockChecks) counters() string {
 	var found []string
+	remedy := "name a clock with --time and --time-unit"
 	for i, c := range a.channels {
 		habit := c.counts(a.clockless && !a.Timed, i == 0, a.Layout.Separator != "")
 		if cell := a.firstCell(c.name); habit == "" && a.clockless && c.whole() && c.restarts() >= 0 && c.travel(1) > 0 && vocab.SecondsIn(string(number.Read(cell, number.Either).Unit)) > 0 {
 			habit = "counts in a unit of time"
 		}
 		if habit != "" && len(found) < 6 {
+			if step := median(c.steps(c.values, 1)); found == nil && step > 0 && placeName.MatchString(c.name) {
+				remedy = fmt.Sprintf("if its steps of %.4g are time, give --time %s and a --time-unit such as ms", step, c.name)
+			}
 			found = append(found, quote(c.name)+" "+habit)
 		}
 	}
 	if list := strings.Join(found, ", and "); found != nil && a.clockless && !a.Timed {
-		return "lags are in rows, though the channel " + list + "; name a clock with --time and --time-unit, or give --rate, and leave out a count with --ignore"
+		return "lags are in rows, though the channel " + list + "; " + remedy + ", or give --rate, and leave out a count with --ignore"
 	} else if found != nil {
 		return "the channel " + list + "; if that is a part of the time, say so with --layout, and if it is no reading, give --ignore"
 	}

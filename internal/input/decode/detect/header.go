@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"unicode/utf8"
 
 	"github.com/lagtop/lagtop/internal/input/decode/number"
 	"github.com/lagtop/lagtop/internal/input/decode/scan"
@@ -97,6 +98,9 @@ func (t *draft) findHeading(lines []scan.Line, body int, s shape) heading {
 	joinTiers(h.names, h.units, s)
 	if best > 0 {
 		groups, _ := t.Split(nil, lines[best-1].Text)
+		if placed := t.linedUp(lines[best-1].Text); placed != nil && len(groups) != len(h.names) {
+			groups = placed
+		}
 		qualify(h.names, texts(groups))
 	}
 	for i := range h.names {
@@ -133,7 +137,7 @@ func (t *draft) numericHeader(lines []scan.Line, first int, s shape) heading {
 			}
 			return true
 		}
-		if s[0] >= syntax.NumberClass && (syntax.ClassOf(cells[0]) == syntax.TextClass && (s[0] == syntax.StampClass || vocab.TitleOf(names[0]).NamesClock()) || names[0] == "" && (counts(1) || s[0] == syntax.StampClass && hasUnit(cells[1]) && !hasUnit(next[1]))) ||
+		if s[0] >= syntax.NumberClass && (syntax.ClassOf(cells[0]) == syntax.TextClass && (s[0] == syntax.StampClass && slices.ContainsFunc(cells[0], isWordByte) || vocab.TitleOf(names[0]).NamesClock()) || names[0] == "" && (counts(1) || s[0] == syntax.StampClass && hasUnit(cells[1]) && !hasUnit(next[1]))) ||
 			counts(0) && (bytes.IndexByte(next[0], '.') >= 0 || t.Width > 3 && !t.numbered && string(next[1]) != "1") {
 			return heading{names: names, raw: slices.Clone(names), at: at, end: at + 1}
 		}
@@ -142,3 +146,5 @@ func (t *draft) numericHeader(lines []scan.Line, first int, s shape) heading {
 }
 
 func hasUnit(cell []byte) bool { return number.Read(cell, number.Either).Unit != nil }
+
+func isWordByte(c byte) bool { return scan.IsLetter(c) || c >= utf8.RuneSelf || c == '#' }

@@ -147,7 +147,7 @@ func scoreHeader(cells [][]byte, s shape) float64 {
 			continue
 		case class == syntax.StampClass:
 			continue
-		case strings.HasSuffix(name, "...") || strings.HasSuffix(name, "!") || strings.HasPrefix(name, "***"):
+		case strings.Contains(name+" ", "... ") || strings.HasSuffix(name, "!") || strings.HasPrefix(name, "***"):
 			return 0
 		case seen[name], class == syntax.BlankClass, name[0] == '-' && name[len(name)-1] == '-':
 			score += 0.3

@@ -35,7 +35,7 @@ func qualify(names, groups []string) {
 	if len(groups) != len(names) || !repeats || filled == 1 && groups[0] != "" || slices.ContainsFunc(rules.ToCells(groups), syntax.IsStamp) || groups[0] != "" && filled == 2 && syntax.IsNumber([]byte(groups[1])) { // a title, or a setting
 		return
 	}
-	twoLines := groups[0] == "" && filled*4 > len(names)*3
+	twoLines := groups[0] == "" && filled*5 > len(names)*3
 	group := ""
 	for i, name := range names {
 		if groups[i] != "" || twoLines {

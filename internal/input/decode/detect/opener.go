@@ -33,7 +33,9 @@ func (p *planner) findOpener(records []record, clock *column) string {
 		return -1
 	}
 	own := timed[0]
-	if timed[1]-timed[0] < len(round) { // the first time is the heading's
+	if ofRound := slices.DeleteFunc(slices.Clone(records[timed[0]:timed[1]]), func(r record) bool {
+		return !slices.ContainsFunc(round, func(known record) bool { return known.label() == r.label() })
+	}); len(ofRound) < len(round) { // the first time is the heading's
 		own = timed[1]
 	}
 	before := 0 // lines above the first time that end a round

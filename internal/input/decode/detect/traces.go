@@ -96,7 +96,7 @@ func (c *column) resembles(clock *column) bool {
 	if c.extra || c.stamped() != clock.stamped() || c.numeric() != clock.numeric() {
 		return false
 	} else if c.stamped() {
-		return hasDate(c) == hasDate(clock)
+		return hasDate(c) == hasDate(clock) && (hasDate(c) || c.title.Has(vocab.TimeWords) || stem(c.name) == stem(clock.name))
 	}
 	dated := stamp.EpochUnit(clock.run.middle) > 0 && stamp.EpochUnit(c.run.middle) == stamp.EpochUnit(clock.run.middle)
 	return stem(c.name) == stem(clock.name) && (c.name != "" || dated) ||

@@ -2,7 +2,7 @@ package stamp
 
 func (c *cursor) timeAfterDate(s *Stamp) {
 	before, date := c.at, *s
-	joined := c.takeT() || c.take('_') || c.take('-') || c.take(':')
+	joined := c.takeT() || c.take('_') || c.take('-') || c.take(':') || c.take('/')
 	if !joined {
 		if c.take(',') && c.peek() != ' ' {
 			c.at = before
