@@ -17,13 +17,18 @@ const (
 	watchedStreams = 64
 )
 
+// keptRows is how many of a surveyed file's first rows are kept for later audits.
+const keptRows = 32
+
 // auditor audits a layout as it was found, against more lines each time.
 type auditor struct {
 	found detect.Finding
 	in    detect.Evidence
 	told  audit.Told
-	rest  runs    // of the lines that have come since
-	last  float64 // the host's time at the last audit
+	// surveyed says that the survey's lines belong to the sample. It holds them in far less memory.
+	surveyed bool
+	rest     runs    // of the lines that have come since
+	last     float64 // the host's time at the last audit
 }
 
 // audit adds to a detected layout's doubts what it leaves unexplained. The audit
@@ -39,7 +44,10 @@ func (d *chooser) audit(found *detect.Finding, in *detect.Evidence) {
 	doubts := a.doubts(o, in.Later, in.Sight == detect.Whole)
 	found.Layout.Doubts, found.Warnings = slices.Concat(found.Layout.Doubts, doubts), slices.Concat(found.Warnings, doubts)
 	if !in.Ended && (o.FromStart || o.Budget == nil || len(o.Budget.decoders) <= watchedStreams) {
-		d.auditor = a
+		d.auditor, a.surveyed = a, in.Later != nil
+	}
+	if a.surveyed { // a run may have hundreds of files, of which few grow
+		a.in.Lines, a.in.Later = slices.Clone(in.Lines[:min(len(in.Lines), found.Start+keptRows)]), nil
 	}
 }
 
@@ -83,7 +91,11 @@ func (d *chooser) watchPlain(text []byte, first, rows int64) {
 
 func (d *chooser) auditAgain(ended bool) {
 	if a := d.watcher(); a != nil {
-		d.state.Ledger.warn(a.doubts(&d.options, slices.Concat(a.in.Later, slices.Concat(a.rest.windows...)), ended && a.rest.halvings == 0)...)
+		var later []scan.Line
+		if a.surveyed {
+			later = d.options.Survey.lines(a.in.Lines[len(a.in.Lines)-1].Number)
+		}
+		d.state.Ledger.warn(a.doubts(&d.options, append(later, slices.Concat(a.rest.windows...)...), ended && a.rest.halvings == 0)...)
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -55,4 +56,27 @@ func BenchmarkDetect(b *testing.B) {
 			b.Fatal(r.summary())
 		}
 	}
+}
+
+// BenchmarkOpenFiles reports what each of many surveyed files holds while it waits to grow.
+func BenchmarkOpenFiles(b *testing.B) {
+	input := "time,v\n" + render("«s»,«a»", 1000, time.Second)
+	o := Options{Survey: survey(b, input, Options{}), FromStart: true}
+	heap := func() float64 {
+		var m runtime.MemStats
+		runtime.GC()
+		runtime.ReadMemStats(&m)
+		return float64(m.HeapAlloc)
+	}
+	var open []*Decoder
+	before := heap()
+	for b.Loop() {
+		d, r := New(o), &result{}
+		if err := d.Feed(&r.Batch, []byte(input), math.NaN()); err != nil || d.auditor == nil {
+			b.Fatal(r.finish(d).summary())
+		}
+		open = append(open, d)
+	}
+	b.ReportMetric((heap()-before)/float64(len(open)), "B/file")
+	runtime.KeepAlive(open)
 }
