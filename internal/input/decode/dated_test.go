@@ -22,6 +22,7 @@ func TestRowsAreTimedWhereverTheirStampStands(t *testing.T) {
 		"in seconds and their part": {row: "stamp:\n  sec: «unix»\n  nanosec: 0\na: «a»\nb: «b»\n---"},
 		"beside a payload":          {row: `{"tst":"«2006-01-02T15:04:05»Z+0000","p":"{\"a\":«a»,\"b\":«b»}\n"}`, channels: "p.a|p.b"},
 		"as MicroPython prints it":  {row: "(«2006, 1, 2, 15, 4, 5», 4, 73) a: «a» b: «b»"},
+		"a tuple before cells":      {row: "(«2006, 1, 2, 15, 4, 5», 4, 73),a=«a»,b=«b»"},
 		"as Python prints it":       {row: "{'time': datetime.datetime(«2006, 1, 2, 15, 4, 5», 1), 'a': «a», 'b': «b»}"},
 		"packed, with a zone":       {row: "«20060102 150405»+00:00 a=«a» b=«b»"},
 		"either side of a dash":     {row: "«02/01/2006 - 15:04:05» - a «a» - b «b»"},

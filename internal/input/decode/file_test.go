@@ -305,3 +305,13 @@ func TestSurveyKeepsLinesUnderTheirNumbers(t *testing.T) {
 		t.Errorf("%d lines in %d runs", len(lines), len(s.Lines))
 	}
 }
+
+func TestARingOfRowsIsSorted(t *testing.T) {
+	rows := strings.SplitAfter(render("«iso»,«a»,«b»", 600, time.Second), "\n")
+	if !survey(t, "time,a,b\n"+strings.Join(rows[500:], "")+strings.Join(rows[:500], ""), Options{}).Unordered {
+		t.Error("the newest rows stay first")
+	}
+	if survey(t, "time,a,b\n"+strings.Join(rows[500:], "")+strings.Join(rows[:300], ""), Options{}).Unordered {
+		t.Error("a clock that was set back is taken for a ring")
+	}
+}

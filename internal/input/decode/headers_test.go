@@ -45,3 +45,15 @@ func TestTwoLinesOfNamesAreJoinedByTheirColumns(t *testing.T) {
 	r := decodeFile(t, head+lineUp(render("«02/01/06 15:04:05» «a» «b» «a» «b» «a»", 300, time.Second), format), Options{})
 	checkSignals(t, r, "Hi Temp", "Low Temp", 300, 1)
 }
+
+func TestWhatIsNoLabelNamesNothing(t *testing.T) {
+	for channels, row := range map[string]string{
+		"col2|col4": "«iso» «a» NA «b»",
+		"col2|col3": `«iso»,b'«a»,«b»\r\n'`,
+		"col1|col2": "(«2006, 1, 2, 15, 4, 5», 4, 73),«a»,«b»",
+	} {
+		if r := decodeFile(t, render(row, 300, time.Second), Options{}); r.names() != channels || r.Rows[1].Time-r.Rows[0].Time != 1 {
+			t.Error(r.summary())
+		}
+	}
+}

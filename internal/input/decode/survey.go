@@ -186,6 +186,9 @@ func outOfOrder(b *sample.Batch) bool {
 	if run := detect.CourseOf(times); run.Falls >= 2 && run.Falls*4 > run.Moves() || run.Falls > run.Rises {
 		return true
 	}
+	if n := len(times); calendar && n > 2 && times[n-1] < times[0] && times[0]-times[n-1] <= 3*(times[1]-times[0]) {
+		return true // a ring of rows, whose newest have overwritten its start
+	}
 	const sustained, year2002, summerTime = 3, 1.01e9, 3600
 	for i := 1; i < len(times); i++ {
 		before, after := times[max(0, i-sustained):i], times[i:min(len(times), i+sustained)]

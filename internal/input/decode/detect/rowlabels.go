@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"slices"
 
+	"github.com/lagtop/lagtop/internal/input/decode/number"
 	"github.com/lagtop/lagtop/internal/input/decode/rules"
 	"github.com/lagtop/lagtop/internal/input/decode/scan"
 	"github.com/lagtop/lagtop/internal/input/decode/syntax"
@@ -28,7 +29,7 @@ func labelOf(columns []*column, i, side int) int {
 	for at := i + side; at >= 0 && at < len(columns) && (at-i)*side <= reach; at += side {
 		if word := columns[at].constant(); word == nil || string(word) == "|" {
 			break
-		} else if scan.IsLetter(word[0]) && len(word) <= 32 && syntax.LastWord(word) != nil {
+		} else if scan.IsLetter(word[0]) && len(word) <= 32 && syntax.LastWord(word) != nil && number.Read(word, number.Point).Kind != number.Missing {
 			return at
 		}
 	}

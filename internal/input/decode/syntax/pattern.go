@@ -111,7 +111,7 @@ func NameBefore(text []byte, place int) []byte {
 
 // LastWord returns the last word in text that could name the number after it.
 func LastWord(text []byte) []byte {
-	if words := Words(text); len(words) > 0 && !scan.HasPrefix(text, "b'") { // as Python prints bytes
+	if words := Words(text); len(words) > 0 && !bytes.HasPrefix(bytes.TrimLeft(text, ",; \t"), []byte("b'")) { // as Python prints bytes
 		return words[len(words)-1]
 	}
 	return nil

@@ -67,6 +67,10 @@ func (p *Lead) cutStamp(text []byte) ([]byte, bool) {
 		}
 	}
 	rest := text[n:]
+	if n > 0 && text[n-1] == ')' && scan.HasPrefix(rest, ",") { // a tuple's commas part no cells
+		p.Stamp, p.Title = text[:n], "time"
+		return rest[1:], true
+	}
 	if n == 0 || len(rest) > 0 && !scan.IsSpace(rest[0]) && !scan.HasPrefix(rest, ": ") && !scan.HasPrefix(rest, "> ") {
 		return nil, false
 	}
