@@ -57,3 +57,17 @@ func TestWhatIsNoLabelNamesNothing(t *testing.T) {
 		}
 	}
 }
+
+func TestAHeaderIsFoundAmongLinesThatCouldPassForOne(t *testing.T) {
+	var settings strings.Builder
+	for i := range 12 {
+		fmt.Fprintf(&settings, "save%d\tWhether to save\tbool\tyes\ncolor\tIts colour\tint\t%d\n", i, i)
+	}
+	for name, c := range map[string]struct{ input, a, b string }{
+		"rows before the clock was set": {"time,a,b\n" + render("«n»s after startup,«a»,", 12, time.Second) + render("«iso»,«a»,«b»", 300, time.Second), "a", "b"},
+		"a long table of settings":      {settings.String() + "time (s)\ta\tb\n" + render("«s»\t«a»\t«b»", 300, time.Second), "a", "b"},
+		"two tiers that both repeat":    {"place,met1,met2,met1,met2\nsensor,sun,sun,air,air\n" + render("«iso»,«b»,«a»,«a»,«b»", 300, time.Second), "met1 air", "met2 air"},
+	} {
+		t.Run(name, func(t *testing.T) { checkSignals(t, decodeFile(t, c.input, Options{}), c.a, c.b, 300, 1) })
+	}
+}

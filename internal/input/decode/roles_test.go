@@ -102,3 +102,10 @@ func TestMissingNumbersAreThoseThatAreBlanked(t *testing.T) {
 	}
 
 }
+
+func TestARampCalledTsIsATemperature(t *testing.T) {
+	r := decodeFile(t, "t,Ts,a\n[s],[°C],[mg]\n"+render("«s»,«n».37,«a»", 300, 7*time.Second), Options{})
+	if r.names() != "Ts|a" {
+		t.Error(r.summary())
+	}
+}

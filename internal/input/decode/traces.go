@@ -9,13 +9,13 @@ import (
 	"github.com/lagtop/lagtop/internal/input/decode/scan"
 )
 
-// addTraces makes a row of each trace on a line, at its own time. One that has ended leaves its cells empty.
+// addTraces makes a row of each trace on a line, at its own time. One that has ended leaves its cells empty, or NaN.
 func (d *rowMaker) addTraces(l scan.Line, cells [][]byte) {
 	s, p := &d.state, &d.state.reader.Plan
 	for _, trace := range p.Traces {
 		clock := trace.Parts[0].Column
 		switch at, ok := trace.Read(p.Clock, cells, d.options.Zone); {
-		case !ok:
+		case !ok && number.Read(cells[clock], number.Point).Kind != number.Missing:
 			s.Ledger.badCell(l, p.Names[clock], cells[clock])
 		case !math.IsNaN(at):
 			s.Rows.begin()

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"unicode/utf8"
 
 	"github.com/lagtop/lagtop/internal/input/decode/number"
 	"github.com/lagtop/lagtop/internal/input/decode/scan"
@@ -137,7 +136,7 @@ func (t *draft) numericHeader(lines []scan.Line, first int, s shape) heading {
 			}
 			return true
 		}
-		if s[0] >= syntax.NumberClass && (syntax.ClassOf(cells[0]) == syntax.TextClass && (s[0] == syntax.StampClass && slices.ContainsFunc(cells[0], isWordByte) || vocab.TitleOf(names[0]).NamesClock()) || names[0] == "" && (counts(1) || s[0] == syntax.StampClass && hasUnit(cells[1]) && !hasUnit(next[1]))) ||
+		if s[0] >= syntax.NumberClass && (syntax.ClassOf(cells[0]) == syntax.TextClass && (s[0] == syntax.StampClass && !scan.IsDigit(cells[0][0]) || vocab.TitleOf(names[0]).NamesClock()) || names[0] == "" && (counts(1) || s[0] == syntax.StampClass && hasUnit(cells[1]) && !hasUnit(next[1]))) ||
 			counts(0) && (bytes.IndexByte(next[0], '.') >= 0 || t.Width > 3 && !t.numbered && string(next[1]) != "1") {
 			return heading{names: names, raw: slices.Clone(names), at: at, end: at + 1}
 		}
@@ -146,5 +145,3 @@ func (t *draft) numericHeader(lines []scan.Line, first int, s shape) heading {
 }
 
 func hasUnit(cell []byte) bool { return number.Read(cell, number.Either).Unit != nil }
-
-func isWordByte(c byte) bool { return scan.IsLetter(c) || c >= utf8.RuneSelf || c == '#' }

@@ -47,18 +47,22 @@ func qualify(names, groups []string) {
 	}
 }
 
-// joinTiers completes a header whose cells span several columns, and so leave some without
-// a name, from the words below it. Units would name nothing.
+// joinTiers completes a header whose cells span several columns or repeat, and so leave some without
+// a name of their own, from the words below it. Units would name nothing.
 func joinTiers(names, below []string, s shape) {
 	own := func(i int) bool {
 		return i < min(len(below), len(names), len(s)) && s[i] == syntax.NumberClass && syntax.IsText([]byte(below[i])) && !looksLikeUnit([]byte(below[i])) && !number.IsUnit([]byte(below[i]))
+	}
+	count := map[string]int{}
+	for _, name := range names {
+		count[name]++
 	}
 	for i := 0; i < len(names); i++ {
 		group, end := names[i], i+1
 		for own(end) && (names[end] == "" || names[end] == group) {
 			end++
 		}
-		for spans := end > i+1 && group != "" && own(i); spans && i < end; i++ {
+		for spans := (end > i+1 || count[group] > 1) && group != "" && own(i); spans && i < end; i++ {
 			names[i] = group + " " + below[i]
 		}
 		i = end - 1

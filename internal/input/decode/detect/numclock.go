@@ -46,6 +46,8 @@ func (p clockReader) numericClock(i int, named bool) *candidate {
 	c := &candidate{Clock: rules.Clock{Kind: sample.Elapsed, Parts: []rules.Part{{Column: i, Kind: rules.CountPart, Style: column.style}}}}
 	switch {
 	case named:
+	case t.Is(" ts ") && unit == 0 && strings.ContainsAny(column.unit, "°CK"): // a sample's temperature, however evenly it is raised
+		return nil
 	case leading && !steady && run.Falls == 0 && run.Rises >= 8 && run.even > 0.8 && (t.Is(" tempo ") || unit > 0 && !t.NamesClock() && len(t) > 0 && vocab.Among(t[0], vocab.TimeWords+"x ")):
 		c.weak = true // coarser than its rows
 	case t.NamesClock() && (dated || !t.Is(" epoch ")): // in training, an epoch is a row

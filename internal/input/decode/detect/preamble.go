@@ -123,7 +123,8 @@ func (t *draft) settingsAmong(lines []scan.Line, s shape) (n int) {
 		} else if fitting, clashing := s.compare(cells); t.fits(cells, s) || t.Holds(cells) && fitting > 3*clashing {
 			break
 		}
-		if !syntax.IsKey(cells[0]) && slices.ContainsFunc(cells[:min(len(cells), len(s))], func(cell []byte) bool { return syntax.IsNumber(cell) || syntax.HoldsSetting(cell) }) {
+		untimed := s[0] == syntax.StampClass && t.Holds(cells) && len(cells[0]) > 0 && scan.IsDigit(cells[0][0]) // a row from before the clock was set
+		if !untimed && !syntax.IsKey(cells[0]) && slices.ContainsFunc(cells[:min(len(cells), len(s))], func(cell []byte) bool { return syntax.IsNumber(cell) || syntax.HoldsSetting(cell) }) {
 			n++
 		}
 	}

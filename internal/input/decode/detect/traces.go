@@ -35,7 +35,7 @@ func (p traceFinder) findTraces(out *rules.Plan, chosen *candidate) {
 	usable := len(out.Senders) == 0 && chosen.Stateless() && !out.Clock.SinceLast && p.takeTurns(clocks, out.Roles) && !slices.ContainsFunc(clocks, func(c *candidate) bool {
 		return !c.course.oneWay() && c.course.n > 1 || c.course.low > chosen.course.high || c.course.high < chosen.course.low
 	})
-	if !usable || !named && !p.standAlone(clocks, out.Roles) {
+	if !usable || !named && !p.endApart(clocks) {
 		p.doubt("several columns such as %q hold times that differ, but one times every channel; to read each with its own, set clock.traces and their roles with --layout", name)
 		return
 	}
@@ -100,7 +100,8 @@ func (c *column) resembles(clock *column) bool {
 	}
 	dated := stamp.EpochUnit(clock.run.middle) > 0 && stamp.EpochUnit(c.run.middle) == stamp.EpochUnit(clock.run.middle)
 	return stem(c.name) == stem(clock.name) && (c.name != "" || dated) ||
-		c.run.oneWay() && (len(c.title) == len(clock.title) && c.title.Has(vocab.TimeWords) || len(clock.title) == 1 && c.title.EndsIn(" "+clock.title[0]+" ") && c.run.step == clock.run.step)
+		c.run.oneWay() && (c.title.Has(vocab.TimeWords) && (len(c.title) == len(clock.title) && c.title.Unit() == clock.title.Unit() || min(c.title.Unit(), clock.title.Unit()) > 0) ||
+			len(clock.title) == 1 && c.title.EndsIn(" "+clock.title[0]+" ") && c.run.step == clock.run.step)
 }
 
 func hasDate(c *column) bool {
@@ -133,16 +134,16 @@ func (p traceFinder) takeTurns(clocks []*candidate, roles []rules.Role) bool {
 	return slices.Contains(roles[:low], rules.ValueRole) != slices.Contains(roles[high+1:], rules.ValueRole)
 }
 
-// standAlone reports whether the traces cannot share their rows: each clock moves on
-// with each of its readings, and they keep different paces or end apart.
-func (p traceFinder) standAlone(clocks []*candidate, roles []rules.Role) (apart bool) {
+// endApart reports whether the traces cannot share their rows: each clock rises from
+// the first row, and some end with their readings before the table does.
+func (p traceFinder) endApart(clocks []*candidate) (apart bool) {
 	for _, c := range clocks {
 		_, high := span(c)
-		if high+1 == len(roles) || roles[high+1] != rules.ValueRole || !c.course.restless() || c.course.n < 16 || p.columns[high+1].filled() > c.course.n {
+		run := c.course
+		if high+1 == len(p.columns) || run.n < 16 || run.Falls > 0 || !run.restless() || p.columns[high+1].numbers > run.n || slices.ContainsFunc(c.times[:run.n], math.IsNaN) {
 			return false
 		}
-		length, usual := c.course.high-c.course.low, clocks[0].course.high-clocks[0].course.low
-		apart = apart || math.Abs(c.course.step/clocks[0].course.step-1) > 0.1 && c.course.even > 0.8 || math.Abs(length/usual-1) > 0.1 || c.course.n != clocks[0].course.n
+		apart = apart || run.n != clocks[0].course.n
 	}
 	return apart
 }

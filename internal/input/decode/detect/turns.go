@@ -102,6 +102,9 @@ func (c *turnCount) convinces(early bool) bool {
 	} else if len(c.turns) < 2 || c.strays*2 > c.rows+1 || c.headersAreRows() || !some(func(t *turn) bool { return len(t.Header) > 2 || !t.Keyed }) { // names and values are one table
 		return false
 	}
+	if last := c.last; last != nil && len(last.blocks) == 1 && !last.Keyed && last.rows >= SampleLines/4 && last.rows*2 > c.rows { // the others are its heading
+		return false
+	}
 	unlike := some(func(t *turn) bool { return len(t.Header) != len(c.turns[0].Header) || t.Keyed != c.turns[0].Keyed })
 	if c.switches < min(2*len(c.turns), 8) { // a live tool shows one round at first, of short tables with no name in common
 		return early && unlike && c.rows <= 16*len(c.turns) && !shareNames(c.turns, true)
