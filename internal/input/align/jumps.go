@@ -17,6 +17,9 @@ const (
 	noWitnessSeconds  = 10
 )
 
+// bootSeconds is how much the time that a board takes to start may vary.
+const bootSeconds = 3
+
 // longestPause is the most seconds that a logger is believed to rest.
 const longestPause = 10 * 365 * day
 
@@ -174,7 +177,7 @@ func (p *repairer) judgeBackward(r *row, t, turn float64, next []float64, m mome
 	// Recordings are matched by their dates, which must therefore stand.
 	pinned := m.several && !p.live && (p.clock == sample.Calendar || p.clock == sample.TimeOfDay)
 	rebooted := p.clock != sample.Calendar && p.clock != sample.TimeOfDay && r.Time <= p.FirstStamp+stridePaces*p.Pace ||
-		math.Abs(r.Time-p.FirstStamp) < p.Pace/2 // a board may set its clock to the same moment at each start
+		math.Abs(r.Time-p.FirstStamp) < min(p.Pace/2, bootSeconds) // a board may set its clock to the same moment at each start
 	switch {
 	case continues && modulus > 0 && stays:
 		p.Turns += modulus

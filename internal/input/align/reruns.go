@@ -9,31 +9,35 @@ import (
 
 // startsAgain reports whether a clock goes back only to where it began, with new readings each
 // time, as one does that a board sets at every start. Sorting would shuffle the runs together.
-// A logger's memory that is read out again repeats its readings, and sorting mends that.
+// It is right for a logger that is read out twice, and for channels that are listed in turn.
 func (q *queue) startsAgain(clock sample.Clock) bool {
-	const least, bootSteps = 8, 3
-	rows := q.Rows[q.Checked:]
-	var first []*row // of the first row's kind, up to the first fall
-	falls, place, differ := 0, 0, false
-	previous := math.Inf(-1)
-	for i := range rows {
-		r := &rows[i]
-		if !r.stamped(clock) || len(first) > 0 && q.kind(r) != q.kind(first[0]) {
+	var first []row // of the first row's kind, up to the first fall
+	again, previous, slack := false, math.Inf(-1), 0.0
+	var apart, moved float64 // from the first run at the same time, and that from its start
+	for _, r := range q.Rows[q.Checked:] {
+		if !r.stamped(clock) || len(first) > 0 && q.kind(&r) != q.kind(&first[0]) {
 			continue
 		}
 		if r.Time < previous {
-			if falls++; falls > len(rows)/least || math.Abs(r.Time-first[0].Time) > bootSteps*(first[len(first)-1].Time-first[0].Time)/float64(len(first)) {
+			again, slack = true, (first[len(first)-1].Time-first[0].Time)/float64(len(first))/4
+			if math.Abs(r.Time-first[0].Time) > slack {
 				return false
 			}
-			place = 0
 		}
-		if previous = r.Time; falls == 0 {
+		if previous = r.Time; !again {
 			first = append(first, r)
-		} else if place++; place <= len(first) {
-			differ = differ || !slices.EqualFunc(q.Values[r.From:r.To], q.Values[first[place-1].From:first[place-1].To], sameValue)
+			continue
+		}
+		at, _ := slices.BinarySearchFunc(first, row{Time: r.Time - slack}, byTime)
+		if at == len(first) || first[at].Time > r.Time+slack {
+			continue
+		}
+		for i := range int32(min(r.size(), first[at].size(), first[0].size())) {
+			now, then, start := q.Values[r.From+i], q.Values[first[at].From+i], q.Values[first[0].From+i]
+			if known(now + then + start) {
+				apart, moved = apart+math.Abs(now-then), moved+math.Abs(then-start)
+			}
 		}
 	}
-	return differ && len(first) > bootSteps
+	return apart > moved/4 // more than rounding or a mended cell would make
 }
-
-func sameValue(a, b float64) bool { return a == b || !known(a) && !known(b) }

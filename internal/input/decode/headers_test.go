@@ -71,3 +71,7 @@ func TestAHeaderIsFoundAmongLinesThatCouldPassForOne(t *testing.T) {
 		t.Run(name, func(t *testing.T) { checkSignals(t, decodeFile(t, c.input, Options{}), c.a, c.b, 300, 1) })
 	}
 }
+
+func TestAHeaderMayNameTheFieldsOfATuple(t *testing.T) {
+	checkSignals(t, decodeFile(t, "year,month,day,hour,min,sec,wd,yd,a,b\n"+render("(«2006, 1, 2, 15, 4, 5», 4, 73),«a»,«b»", 300, time.Second), Options{}), "a", "b", 300, 1)
+}

@@ -40,6 +40,7 @@ func TestTracesSideBySideKeepTheirOwnClocks(t *testing.T) {
 		{"two loggers pasted", "Date,Time,a,,Date,Time,b", "«2006-01-02,15:04:05»,«a»,", "«2006-01-02,15:04:05»,«b»", "a", "b", 1, 2, false},
 		{"short rows", "time1,a,time2,b", "«s»,«a»", "«s»,«b»", "a", "b", 1, 2, true},
 		{"units that differ", "time (s),a,time (ms),b", "«s»,«a»", "«ms»,«b»", "a", "b", 1, 2, false},
+		{"a row of units", "Time,a,Time,b\ns,V,ms,V", "«s»,«a»", "«ms»,«b»", "a", "b", 1, 2, false},
 		{"one ends sooner, whatever its name", "imu time,a,gps time,b", stamp + ",«a»", stamp + ",«b»", "a", "b", 1, 2, false},
 		{"the time comes last", "a,Time,b,Time", "«a»," + stamp, "«b»," + stamp, "a", "b", 1, 2, false},
 	} {
@@ -78,6 +79,10 @@ func TestASecondColumnOfTimesNeedNotBeAClock(t *testing.T) {
 		"the time of a gust": {"TIMESTAMP,a,a_TMx,b", "«2006-01-02 15:04:05»,«a»,«2006-01-02 15:04:05».5,«b»", "set clock.traces", Options{}},
 		"the time of a step": {"test time (s),a,step time (s),b", "«s»,«a»,«5»,«b»", "step time", Options{}},
 		"another unit":       {"time,a,millis,b", "«s»,«a»,«ms»,«b»", "", Options{}},
+		"a receiver's time":  {"sys_time,sys_temp,gps_time,gps_alt", "«2006-01-02 15:04:05»,«a»,«2006-01-02 15:04:05».9,«b»", "set clock.traces", Options{}},
+		"no header":          {"", "«2006-01-02 15:04:05»,«a»,«2006-01-02 15:04:05».5,«b»", "set clock.traces", Options{}},
+		"a time that stands": {"Time,a,Time,b", "«2006-01-02 15:04:05»,«a»,«2006-01-02 15:04»:00,«b»", "set clock.traces", Options{}},
+		"another zone":       {`"Time, GMT+01:00",a,"Time, GMT+02:00",b`, "«2006-01-02 15:04:05»,«a»,«2006-01-02 15:04:05».5,«b»", "set clock.traces", Options{}},
 		"--time chooses one": {"t1,a,t2,b", "«s»,«a»,«n»,«b»", "", Options{TimeColumn: "t1"}},
 	} {
 		r := decodeFile(t, c.header+"\n"+render(c.row, 300, time.Second), c.o)

@@ -97,7 +97,7 @@ func (t *draft) findHeading(lines []scan.Line, body int, s shape) heading {
 	joinTiers(h.names, h.units, s)
 	if best > 0 {
 		groups, _ := t.Split(nil, lines[best-1].Text)
-		if placed := t.linedUp(lines[best-1].Text); placed != nil && len(groups) != len(h.names) {
+		if placed := t.linedUp(lines[best-1].Text); placed != nil && len(groups) != len(h.names) && len(splitWide(lines[best-1].Text)) > 2 { // a title has no such gaps
 			groups = placed
 		}
 		qualify(h.names, texts(groups))
@@ -136,7 +136,7 @@ func (t *draft) numericHeader(lines []scan.Line, first int, s shape) heading {
 			}
 			return true
 		}
-		if s[0] >= syntax.NumberClass && (syntax.ClassOf(cells[0]) == syntax.TextClass && (s[0] == syntax.StampClass && !scan.IsDigit(cells[0][0]) || vocab.TitleOf(names[0]).NamesClock()) || names[0] == "" && (counts(1) || s[0] == syntax.StampClass && hasUnit(cells[1]) && !hasUnit(next[1]))) ||
+		if s[0] >= syntax.NumberClass && (syntax.ClassOf(cells[0]) == syntax.TextClass && (s[0] == syntax.StampClass && len(bytes.Trim(cells[0], "0123456789/-:. ")) > 0 || vocab.TitleOf(names[0]).NamesClock()) || names[0] == "" && (counts(1) || s[0] == syntax.StampClass && hasUnit(cells[1]) && !hasUnit(next[1]))) ||
 			counts(0) && (bytes.IndexByte(next[0], '.') >= 0 || t.Width > 3 && !t.numbered && string(next[1]) != "1") {
 			return heading{names: names, raw: slices.Clone(names), at: at, end: at + 1}
 		}

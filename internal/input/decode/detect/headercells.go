@@ -68,6 +68,8 @@ func (t *draft) headerCells(text []byte, s shape, near bool) (names [][]byte, pe
 			return cells[1:], penalty
 		case n == t.Width+1 && n > 2 && len(cells[0]) > 1 && bytes.ContainsAny(cells[0][:1], "~$@") && scan.IsLetter(cells[0][1]) && !namesClock(cells[0]): // it says what the line is
 			return cells[1:], penalty + 0.05
+		case n == t.Width+8 && t.Prefixed && vocab.TitleOf(string(cells[0])).Is(" year "): // the parts of a tuple
+			return cells[8:], penalty
 		case n == t.Width+2 && t.Prefixed && vocab.TitleOf(string(cells[0])).NamesClock() && vocab.TitleOf(string(cells[1])).NamesClock():
 			return cells[2:], penalty
 		case n > 1 && n < t.Width && (n == t.Width-1 || t.points) && t.beginsWith(vocab.TitleOf(string(cells[0])), s):

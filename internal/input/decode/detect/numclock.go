@@ -46,7 +46,7 @@ func (p clockReader) numericClock(i int, named bool) *candidate {
 	c := &candidate{Clock: rules.Clock{Kind: sample.Elapsed, Parts: []rules.Part{{Column: i, Kind: rules.CountPart, Style: column.style}}}}
 	switch {
 	case named:
-	case t.Is(" ts ") && unit == 0 && strings.ContainsAny(column.unit, "°CK"): // a sample's temperature, however evenly it is raised
+	case t.Is(" ts ") && unit == 0 && vocab.TitleOf(column.unit).Is(" c k f degc degf "): // a sample's temperature, however evenly it is raised
 		return nil
 	case leading && !steady && run.Falls == 0 && run.Rises >= 8 && run.even > 0.8 && (t.Is(" tempo ") || unit > 0 && !t.NamesClock() && len(t) > 0 && vocab.Among(t[0], vocab.TimeWords+"x ")):
 		c.weak = true // coarser than its rows
@@ -77,7 +77,7 @@ func (p clockReader) numericClock(i int, named bool) *candidate {
 	case vocab.Leaf(column.name) == "t" && (run.whole || run.low < 1 || run.n >= 16), t.Is(" t ") && leading && run.even > 0.9 && run.n >= 16:
 	case unit > 0 && ((leading || foremost && strings.ContainsAny(column.name, "([") && !strings.Contains(column.name, "/") || len(t) == 2 && vocab.Among(t[0], " x tick ticks ")) && run.even > 0.5 || (len(t) == 1 || t.Is(" millisec microsec ")) && (unit <= 1 || run.even > 0.8)):
 	case t.Has(vocab.TimeWords) && !t.Is(" epoch ") && run.n >= 8,
-		leading && run.n >= 16 && run.even > 0.9 && (vocab.TitleOf(stem(column.name)).Is(" time timestamp ") || stem(column.name) == "t" && run.low < 1):
+		leading && run.n >= 16 && run.even > 0.9 && vocab.TitleOf(stem(column.name)).Is(" time timestamp "):
 		c.weak = true
 	default:
 		return nil

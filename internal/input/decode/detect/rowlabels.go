@@ -29,7 +29,7 @@ func labelOf(columns []*column, i, side int) int {
 	for at := i + side; at >= 0 && at < len(columns) && (at-i)*side <= reach; at += side {
 		if word := columns[at].constant(); word == nil || string(word) == "|" {
 			break
-		} else if scan.IsLetter(word[0]) && len(word) <= 32 && syntax.LastWord(word) != nil && number.Read(word, number.Point).Kind != number.Missing {
+		} else if scan.IsLetter(word[0]) && len(word) <= 32 && syntax.LastWord(word) != nil && (number.Read(word, number.Point).Kind != number.Missing || string(word) == "Na") {
 			return at
 		}
 	}

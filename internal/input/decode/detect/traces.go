@@ -11,6 +11,7 @@ import (
 	"github.com/lagtop/lagtop/internal/input/decode/stamp"
 	"github.com/lagtop/lagtop/internal/input/decode/vocab"
 	"github.com/lagtop/lagtop/internal/sample"
+	"github.com/lagtop/lagtop/internal/text"
 )
 
 // traceFinder finds the tables that are several side by side, each with a clock of its
@@ -31,11 +32,11 @@ func (p traceFinder) findTraces(out *rules.Plan, chosen *candidate) {
 		return
 	}
 	name := cmp.Or(first(clocks[other]).name, string(first(clocks[other]).first()))
-	named := !slices.ContainsFunc(clocks, func(c *candidate) bool { return !p.namedAlike(c, chosen) })
-	usable := len(out.Senders) == 0 && chosen.Stateless() && !out.Clock.SinceLast && p.takeTurns(clocks, out.Roles) && !slices.ContainsFunc(clocks, func(c *candidate) bool {
-		return !c.course.oneWay() && c.course.n > 1 || c.course.low > chosen.course.high || c.course.high < chosen.course.low
-	})
-	if !usable || !named && !p.endApart(clocks) {
+	all := func(holds func(c, chosen *candidate) bool) bool {
+		return !slices.ContainsFunc(clocks, func(c *candidate) bool { return c.Parts[0].Column != chosen.Parts[0].Column && !holds(c, chosen) })
+	}
+	usable := len(out.Senders) == 0 && out.Clock.Stateless() && p.takeTurns(clocks, out.Roles) && all(p.runsLike)
+	if !usable || !all(p.sameName) && !p.endApart(clocks) && !(chosen.Kind == sample.Calendar && all(p.namedByTrace) && all(outOfStep)) {
 		p.doubt("several columns such as %q hold times that differ, but one times every channel; to read each with its own, set clock.traces and their roles with --layout", name)
 		return
 	}
@@ -47,11 +48,35 @@ func (p traceFinder) findTraces(out *rules.Plan, chosen *candidate) {
 		out.Clock.Parts, out.Traces = append(out.Clock.Parts, c.Parts...), append(out.Traces, rules.Trace{Parts: c.Parts})
 	}
 	late := slices.IndexFunc(clocks, func(c *candidate) bool {
-		return math.Abs(c.course.low-chosen.course.low) > 2*max(c.course.step, chosen.course.step)
+		return math.Abs(c.course.low-chosen.course.low) > 2*max(c.course.step, chosen.course.step) && (chosen.Kind == sample.Elapsed || !outOfStep(c, chosen))
 	})
-	if late >= 0 && chosen.Kind == sample.Elapsed {
-		p.doubt("each trace has its own column of times, and they begin at %v s and %v s; if they count from different moments, give --time to use one for all", chosen.course.low, clocks[late].course.low)
+	if late >= 0 {
+		p.doubt("each trace has its own column of times, and they begin %s apart; if they only count from different moments, give --time to use one for all",
+			text.Seconds(math.Abs(clocks[late].course.low-chosen.course.low)))
 	}
+}
+
+// runsLike reports whether a column could time a trace as the chosen clock does: in its zone and
+// order of dates, over much the same span, and with no more halts or steps back.
+func (p traceFinder) runsLike(c, chosen *candidate) bool {
+	_, high := span(c)
+	_, model := span(chosen)
+	run, usual := c.course, chosen.course
+	spans := (run.high - run.low) / (usual.high - usual.low)
+	unfinished := high+1 < len(p.columns) && slices.ContainsFunc(c.times[:max(0, run.n-run.n/8)], math.IsNaN)
+	return run.n*10 >= p.columns[high].filled()*9 && !unfinished && run.low <= usual.high && run.high >= usual.low && spans < 50 && (spans > 1.0/50 || run.n*50 < usual.n) &&
+		min(run.Rises, run.Falls) <= min(usual.Rises, usual.Falls) && run.Moves()*usual.n*2 >= usual.Moves()*(run.n-1) &&
+		(!chosen.Zoned || p.columns[high].name == p.columns[model].name)
+}
+
+// outOfStep reports whether two clocks differ by more than an offset, or the time within a row's interval.
+func outOfStep(c, chosen *candidate) bool {
+	var gaps []float64
+	for row, t := range c.times {
+		gaps = append(gaps, t-chosen.times[row])
+	}
+	run := CourseOf(gaps)
+	return c.course.n != chosen.course.n || run.high-run.low > 2*chosen.course.step
 }
 
 // clocksLike lists the chosen clock and those spelt like it, in the table's order.
@@ -67,7 +92,7 @@ func (p traceFinder) clocksLike(chosen *candidate, roles []rules.Role) (clocks [
 		for i := range c.Parts {
 			part := &c.Parts[i]
 			model, column := p.columns[part.Column], p.columns[part.Column+shift]
-			if unit := column.title.Unit(); part.Kind == rules.CountPart && unit > 0 && model.title.Unit() > 0 && shift != 0 && p.options.TimeUnit == "" {
+			if unit := cmp.Or(vocab.TitleOf(column.unit).Unit(), column.title.Unit()); part.Kind == rules.CountPart && unit > 0 && shift != 0 && p.options.TimeUnit == "" {
 				part.Unit = unit
 			}
 			part.Column, part.Style = part.Column+shift, column.style
@@ -99,9 +124,9 @@ func (c *column) resembles(clock *column) bool {
 		return hasDate(c) == hasDate(clock) && (hasDate(c) || c.title.Has(vocab.TimeWords) || stem(c.name) == stem(clock.name))
 	}
 	dated := stamp.EpochUnit(clock.run.middle) > 0 && stamp.EpochUnit(c.run.middle) == stamp.EpochUnit(clock.run.middle)
-	return stem(c.name) == stem(clock.name) && (c.name != "" || dated) ||
-		c.run.oneWay() && (c.title.Has(vocab.TimeWords) && (len(c.title) == len(clock.title) && c.title.Unit() == clock.title.Unit() || min(c.title.Unit(), clock.title.Unit()) > 0) ||
-			len(clock.title) == 1 && c.title.EndsIn(" "+clock.title[0]+" ") && c.run.step == clock.run.step)
+	timed := c.title.Has(vocab.TimeWords) && (len(c.title) == len(clock.title) && c.title.Unit() == clock.title.Unit() || min(c.title.Unit(), clock.title.Unit()) > 0)
+	suffixed := len(clock.title) == 1 && c.title.EndsIn(" "+clock.title[0]+" ") && c.run.step == clock.run.step
+	return c.name == clock.name && c.name != "" || c.run.oneWay() && (timed || suffixed || stem(c.name) == stem(clock.name) && (c.name != "" || dated))
 }
 
 func hasDate(c *column) bool {
@@ -111,26 +136,44 @@ func hasDate(c *column) bool {
 
 // stem leaves out of a name the numbers that tell it from its like.
 func stem(name string) string {
-	return strings.Join(strings.FieldsFunc(name, func(r rune) bool { return strings.ContainsRune("0123456789 ._#()", r) }), "")
+	return strings.Join(strings.FieldsFunc(name, func(r rune) bool { return strings.ContainsRune("0123456789 ._#()", r) }), " ")
 }
 
-// namedAlike reports whether two clocks' names differ only as their traces' do.
-func (p traceFinder) namedAlike(a, b *candidate) bool {
-	_, highA := span(a)
-	_, highB := span(b)
-	columnA, columnB := p.columns[highA], p.columns[highB]
-	ownWords := func(c, other *column, at int) bool {
-		beside := p.columns[min(at+1, len(p.columns)-1)]
-		own := slices.DeleteFunc(slices.Clone(c.title), func(word string) bool { return slices.Contains(other.title, word) })
-		return beside.name == "" || len(own) > 0 && !slices.ContainsFunc(own, func(word string) bool { return len(word) > 1 && !slices.Contains(beside.title, word) })
+// sameName reports whether two clocks' names differ only in a number, or a letter.
+func (p traceFinder) sameName(a, b *candidate) bool {
+	words := func(c *candidate) vocab.Title {
+		_, high := span(c)
+		title := vocab.TitleOf(stem(p.columns[high].name))
+		return slices.DeleteFunc(title, func(word string) bool {
+			return len(title) > 1 && (len(word) == 1 && word != "t" || vocab.SecondsIn(word) > 0)
+		})
 	}
-	return stem(columnA.name) == stem(columnB.name) || ownWords(columnA, columnB, highA) && ownWords(columnB, columnA, highB)
+	return len(words(a)) > 0 && slices.Equal(words(a), words(b))
 }
 
-// takeTurns reports whether clocks and their channels alternate, with none left over.
+// namedByTrace reports whether the words that tell two clocks apart are those of the channels beside them, if any have names.
+func (p traceFinder) namedByTrace(a, b *candidate) bool {
+	ownWords := func(c, other *candidate) bool {
+		_, at := span(c)
+		_, rival := span(other)
+		beside := p.columns[min(at+1, len(p.columns)-1)]
+		return beside.name == "" || !slices.ContainsFunc(p.columns[at].title, func(word string) bool {
+			return !slices.Contains(p.columns[rival].title, word) && !slices.Contains(beside.title, word)
+		})
+	}
+	return ownWords(a, b) && ownWords(b, a)
+}
+
+// takeTurns reports whether clocks and their channels alternate, with no channel or stamp left over.
 func (p traceFinder) takeTurns(clocks []*candidate, roles []rules.Role) bool {
 	low, _ := span(clocks[0])
 	_, high := span(clocks[len(clocks)-1])
+	for i, c := range p.columns[:len(roles)-1] {
+		used := slices.ContainsFunc(clocks, func(c *candidate) bool { low, high := span(c); return low <= i && i <= high })
+		if !used && c.stamped() && i > low && roles[i-1] == rules.ValueRole && roles[i+1] == rules.ValueRole {
+			return false
+		}
+	}
 	return slices.Contains(roles[:low], rules.ValueRole) != slices.Contains(roles[high+1:], rules.ValueRole)
 }
 
