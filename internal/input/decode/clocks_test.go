@@ -89,3 +89,7 @@ func TestTheDayOfTheYearEndsAt2400(t *testing.T) {
 		t.Error(r.summary())
 	}
 }
+
+func TestACountWithNoUnitYieldsToUnixTime(t *testing.T) {
+	checkSignals(t, decodeFile(t, render("[«unix».25][«ms»] a=«a» b=«b»", 300, time.Second), Options{}), "a", "b", 300, 1)
+}

@@ -27,3 +27,23 @@ func TestRowsOfBareNumbersAreReadAsLineByLine(t *testing.T) {
 		}
 	}
 }
+
+func TestTheBytesOfAFrameAreHexadecimal(t *testing.T) {
+	table := func(header string) (input string) {
+		for i := range 300 {
+			input += fmt.Sprintf("%d.5,%02X,%02d,%02X,00\n", i, i*7%256, 10+i*3%80, i*11%256)
+		}
+		return header + "\n" + input
+	}
+	frames := table("time (s),d0,d1,d2,d3")
+	r := decodeFile(t, frames, Options{})
+	first, _ := r.series("d0")
+	second, _ := r.series("d1")
+	if len(first) != 300 || first[4] != 28 || len(second) != 300 || second[0] != 16 {
+		t.Error(r.summary())
+	}
+	checkRoundTrip(t, frames, Options{})
+	if r = decodeFile(t, table("time (s),status,a,crc,b"), Options{}); r.names() != "a|b" || !r.warns(`"status" (hexadecimal codes`) {
+		t.Error(r.summary())
+	}
+}

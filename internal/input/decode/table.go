@@ -70,8 +70,10 @@ func (d *rowMaker) readRow(l scan.Line) (reason string) {
 		if role <= rules.DormantRole {
 			cell = d.missing.read(cells[i], p.Styles[i])
 		}
-		if cell.Kind.IsNumber() && p.Units != nil {
-			cell = p.Units[i].Apply(cell, cells[min(i+1, len(cells)-1)])
+		if p.Units != nil && role <= rules.DormantRole {
+			if cell = p.Units[i].Reread(cell, cells[i]); cell.Kind.IsNumber() {
+				cell = p.Units[i].Apply(cell, cells[min(i+1, len(cells)-1)])
+			}
 		}
 		if d.reads = append(d.reads, cell); role == rules.ValueRole && cell.Kind == number.Text {
 			bad++

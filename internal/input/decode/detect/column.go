@@ -32,7 +32,10 @@ type column struct {
 
 	numbers, dressed, states, stamps, texts int
 	kinds                                   int // what distinct found
+	hex                                     bool
 }
+
+const hexDigits = "0123456789abcdefABCDEF"
 
 // examine counts what the cells hold.
 func (c *column) examine() {
@@ -54,8 +57,8 @@ func (c *column) examine() {
 		}
 	}
 	// Among hexadecimal codes, 1234, 12E4 and 12A only look like numbers.
-	if c.texts*10 > c.numbers && !slices.ContainsFunc(c.cells, func(cell []byte) bool { return len(bytes.Trim(cell, "0123456789abcdefABCDEF")) > 0 }) {
-		c.texts, c.numbers = c.texts+c.numbers, 0
+	if c.texts*10 > c.numbers && !slices.ContainsFunc(c.cells, func(cell []byte) bool { return len(bytes.Trim(cell, hexDigits)) > 0 }) {
+		c.texts, c.numbers, c.hex = c.texts+c.numbers, 0, true
 	}
 }
 

@@ -39,7 +39,7 @@ func (p *planner) describe(judged rules.Plan, syntax string) *layout.Layout {
 			column.From = column.Name
 		}
 		// A key's numbers are in the channels' names, unless there is only one.
-		if (role == rules.IgnoredRole || role == rules.SenderRole && judged.Usual != "") && c.numbers > 0 && c.numbers*5 >= c.filled() && !c.extra && (c.given == nil || !p.timely[i] && c.varies() && c.numbers*2 > p.rows) {
+		if (role == rules.IgnoredRole || role == rules.SenderRole && judged.Usual != "") && c.run.n > 0 && c.run.n*5 >= c.filled() && !c.extra && (c.given == nil || !p.timely[i] && c.varies() && c.numbers*2 > p.rows) {
 			unused = append(unused, fmt.Sprintf("%q (%s)", scan.Clip([]byte(column.Name), 40), c.why))
 		}
 		l.Columns = append(l.Columns, column)
@@ -65,7 +65,7 @@ func describeColumn(p *rules.Plan, i int) layout.Column {
 	unit := p.Units[i]
 	c := layout.Column{
 		Name: p.Names[i], Role: rules.Roles[p.Roles[i]], Later: p.Roles[i] == rules.DormantRole, Decimal: rules.Marks[p.Styles[i]],
-		UnitBeside: unit.Beside, Pole: unit.Pole, Scaled: unit.Scaled,
+		UnitBeside: unit.Beside, Pole: unit.Pole, Scaled: unit.Scaled, Hex: unit.Hex,
 	}
 	for _, part := range p.Clock.Parts {
 		if part.Column != i {

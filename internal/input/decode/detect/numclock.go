@@ -15,6 +15,7 @@ import (
 	"github.com/lagtop/lagtop/internal/input/decode/stamp"
 	"github.com/lagtop/lagtop/internal/input/decode/vocab"
 	"github.com/lagtop/lagtop/internal/sample"
+	"github.com/lagtop/lagtop/internal/text"
 )
 
 // datePattern knows a name that spells out its digits, in English, French, Spanish or German.
@@ -197,7 +198,7 @@ func (p clockReader) chooseUnit(c *candidate, column *column, run course, unit f
 		}
 		// The unit scales every lag, and no step rules out minutes or milliseconds.
 		first.Unit, c.assumed = 1, true
-		c.doubt = fmt.Sprintf("%q is read as seconds, as it names no unit that lagtop knows; give --time-unit to say so, or to correct it", column.name)
+		c.doubt = fmt.Sprintf("%q is read as seconds, as it names no unit that lagtop knows, so its steps are %s; give --time-unit to say so, or to correct it", column.name, text.Seconds(run.step))
 	}
 	if scaledUnit.MatchString(column.name+" ("+column.unit) && p.options.TimeUnit == "" && first.Kind == rules.CountPart {
 		c.doubt = fmt.Sprintf("%q seems to scale its unit, and the scale is not applied; give --rate", column.name)

@@ -77,6 +77,7 @@ func (p *planner) plan() (rules.Plan, error) {
 	}
 	p.findUnits(&out)
 	p.senders().findSenders(&out, chosen.times)
+	p.findBytes(&out)
 	out.Held = out.Held || p.logsEdges(&out, chosen.course)
 	p.chooser().judgeCourse(&out, chosen)
 	if (traceFinder{&p.sheet}).findTraces(&out, chosen); chosen.rival != "" && out.Traces == nil {
@@ -100,6 +101,8 @@ func (p *planner) roleOf(i int) (rules.Role, string) {
 		return rules.IgnoredRole, "it numbers the rows"
 	case c.measured():
 		return rules.ValueRole, c.describeValues()
+	case c.hex && c.run.n > 0:
+		return rules.IgnoredRole, "hexadecimal codes, unless hex is set"
 	case c.numbers > 0:
 		return map[bool]rules.Role{true: rules.DormantRole, false: rules.IgnoredRole}[c.states == 0 && c.distinct()-c.numbers <= 3], "mostly text"
 	case c.states == 0 && c.distinct() <= 3:

@@ -200,7 +200,7 @@ func (e tableFinder) recurringNames(found *Finding) []string {
 		}
 		prefix := p.Prefix(nil, cells)
 		for i, role := range p.Roles {
-			if role == rules.ValueRole && number.Read(cells[i], p.Styles[i]).Kind.HasValue() {
+			if role == rules.ValueRole && p.Units[i].Reread(number.Read(cells[i], p.Styles[i]), cells[i]).Kind.HasValue() {
 				tally.add(p.ChannelName(prefix, []byte(p.Names[i]), true))
 			}
 		}

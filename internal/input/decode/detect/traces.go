@@ -36,7 +36,7 @@ func (p traceFinder) findTraces(out *rules.Plan, chosen *candidate) {
 		return !slices.ContainsFunc(clocks, func(c *candidate) bool { return c.Parts[0].Column != chosen.Parts[0].Column && !holds(c, chosen) })
 	}
 	usable := len(out.Senders) == 0 && out.Clock.Stateless() && p.takeTurns(clocks, out.Roles) && all(p.runsLike)
-	if !usable || !all(p.sameName) && !p.endApart(clocks) && !(chosen.Kind == sample.Calendar && all(p.namedByTrace) && all(outOfStep)) {
+	if own := usable && (all(p.sameName) || p.endApart(clocks) || chosen.Kind == sample.Calendar && all(p.namedByTrace) && all(outOfStep)); !own {
 		p.doubt("several columns such as %q hold times that differ, but one times every channel; to read each with its own, set clock.traces and their roles with --layout", name)
 		return
 	}

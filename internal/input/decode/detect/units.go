@@ -1,6 +1,7 @@
 package detect
 
 import (
+	"bytes"
 	"maps"
 	"slices"
 	"strings"
@@ -103,4 +104,27 @@ func (c *column) units() []string {
 		}
 	}
 	return slices.Sorted(maps.Keys(seen))
+}
+
+// findBytes reads as hexadecimal the columns of a frame, such as data0 to data7: each has two digits
+// throughout, and one has letters among them. The 10 of the others is then sixteen.
+func (p *planner) findBytes(out *rules.Plan) {
+	frames := map[string][]int{}
+	for i, c := range p.columns {
+		isByte := !slices.ContainsFunc(c.cells, func(cell []byte) bool {
+			return len(cell) != 0 && (len(cell) != 2 || len(bytes.Trim(cell, hexDigits)) > 0)
+		})
+		if name := stem(c.name); p.table && isByte && name != c.name && c.filled() > 0 && c.given == nil && out.Roles[i] != rules.SenderRole && out.Roles[i] != rules.ClockRole {
+			frames[name] = append(frames[name], i)
+		}
+	}
+	for _, frame := range frames {
+		if len(frame) < 4 || !slices.ContainsFunc(frame, func(i int) bool { return p.columns[i].hex }) {
+			continue
+		}
+		for _, i := range frame {
+			out.Roles[i], out.Units = rules.ValueRole, rules.With(out.Units, i, rules.ColumnUnit{Hex: true})
+			p.columns[i].why = "a byte of a frame, some of whose digits are letters"
+		}
+	}
 }

@@ -91,6 +91,8 @@ func (l *Layout) validate(c Column) error {
 		return errors.New("a channel needs a name, and cannot be a prefix")
 	case c.Prefix != "" && l.Syntax == Table && !l.Prefixed:
 		return errors.New("a prefix needs prefixed = true")
+	case c.Hex && (l.Syntax != Table || l.Flow):
+		return errors.New("hex is for the columns of a table")
 	case c.Role == Time && c.Holds == "" && c.Unit == "" && c.Format == "" && l.Count(Time) > 1:
 		return errors.New("several columns hold the time, so each needs holds or unit; or give the others another role")
 	}

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"math"
+	"strconv"
 	"strings"
 
 	"github.com/lagtop/lagtop/internal/input/decode/number"
@@ -43,6 +44,7 @@ type ColumnUnit struct {
 	Beside bool   // the unit is in the next column
 	Pole   string // "N" or "E" for a coordinate, whose opposite is negative
 	Scaled bool   // K, G and T are multipliers, as k and M always are
+	Hex    bool
 }
 
 // AppendSender appends the name of a row's sender.
@@ -93,6 +95,16 @@ func (u ColumnUnit) Apply(cell number.Cell, next []byte) number.Cell {
 		}
 	} else if factor := Multiplier(string(cell.Unit)); u.Scaled && factor > 0 && cell.Value*cell.Value < 1e30 {
 		cell.Value, cell.Unit = cell.Value*factor, nil
+	}
+	return cell
+}
+
+// Reread gives a cell of a hexadecimal column its value, and leaves any other as it was read.
+func (u ColumnUnit) Reread(cell number.Cell, text []byte) number.Cell {
+	if u.Hex {
+		if value, err := strconv.ParseUint(string(text), 16, 53); err == nil {
+			return number.Cell{Value: float64(value), Kind: number.Plain}
+		}
 	}
 	return cell
 }

@@ -89,7 +89,7 @@ func (r *Reader) addColumn(c layout.Column) {
 	}
 	style := number.Style(max(0, slices.Index(Marks[:], cmp.Or(c.Decimal, r.Layout.Decimal))))
 	p.Names, p.Styles, p.Roles = append(p.Names, name), append(p.Styles, style), append(p.Roles, RoleIn(c))
-	if unit := (ColumnUnit{c.UnitBeside, c.Pole, c.Scaled}); unit != (ColumnUnit{}) {
+	if unit := (ColumnUnit{c.UnitBeside, c.Pole, c.Scaled, c.Hex}); unit != (ColumnUnit{}) {
 		p.Units = With(p.Units, i, unit)
 	}
 	switch c.Role {

@@ -129,7 +129,7 @@ func (l *Reader) Accepts(row scan.Line, zone *time.Location) bool {
 	cells = t.Pad(cells, lead)
 	values, bad := 0, 0
 	for i, role := range p.Roles[:t.Width] {
-		if kind := number.Read(cells[i], p.Styles[i]).Kind; role == ValueRole && kind == number.Text {
+		if kind := p.Units[i].Reread(number.Read(cells[i], p.Styles[i]), cells[i]).Kind; role == ValueRole && kind == number.Text {
 			bad++
 		} else if role == ValueRole && kind != number.Blank || role == DormantRole && kind.IsNumber() {
 			values++

@@ -188,7 +188,9 @@ func (p *Lead) cutBracket(text []byte) ([]byte, bool) {
 	case digits > 0 && (string(unit) == "s" || len(unit) == 0 && stamp.EpochUnit(value) == 0 && bytes.IndexByte(inner, '.') > 0):
 		p.Stamp, p.Title = inner[:digits], "time (s)"
 	case digits > 0 && len(unit) == 0:
-		p.Stamp, p.Title = inner, "time"
+		if outer, _ := number.Parse(p.Stamp); stamp.EpochUnit(outer) == 0 || stamp.EpochUnit(value) > 0 { // a count with no unit yields to Unix time
+			p.Stamp, p.Title = inner, "time"
+		}
 	case isLevel(inner) || len(inner) == 1 && bytes.ContainsAny(inner, "EWIDV"):
 		if text[0] == '<' {
 			rest = p.cutTag(rest)
