@@ -2,6 +2,7 @@ package decode
 
 import (
 	"fmt"
+	"math"
 	"regexp"
 	"strings"
 	"testing"
@@ -92,4 +93,39 @@ func TestTheDayOfTheYearEndsAt2400(t *testing.T) {
 
 func TestACountWithNoUnitYieldsToUnixTime(t *testing.T) {
 	checkSignals(t, decodeFile(t, render("[«unix».25][«ms»] a=«a» b=«b»", 300, time.Second), Options{}), "a", "b", 300, 1)
+}
+
+func TestACountWithNoUnitIsJudgedByItsSteps(t *testing.T) {
+	for _, c := range []struct{ first, step, jitter, want float64 }{
+		{1015, 1000, 3, 1e-3}, {6, 101, 0, 1e-3}, {0, 100, 0, 1}, {17, 300, 1, 1}, {3, 10, 1, 1}, {0.5, 100, 0, 1},
+	} {
+		input := "timestamp,a\n"
+		for i := range 100 {
+			input += fmt.Sprintf("%v,%v\n", c.first+float64(i)*c.step+float64(i%2)*c.jitter, valueA(i))
+		}
+		if r := decodeFile(t, input, Options{}); r.unitless == "" || math.Abs(r.Rows[0].Time-c.first*c.want) > 1e-9 || math.Abs(r.Rows[2].Time-r.Rows[0].Time-2*c.step*c.want) > 1e-9 {
+			t.Errorf("%+v: %v", c, r.Rows[:3])
+		}
+	}
+}
+
+func TestClocksThatTheirNamesOrPlacesExplain(t *testing.T) {
+	for name, c := range map[string]struct{ header, row string }{
+		"hours and minutes": {"Time (hhmm),a,b\n", "«1504»,«a»,«b»"},
+		"a comma in it":     {"", "«2006-01-02, 15:04:05», Sat  a: «a»  b: «b»"},
+		"in a dict":         {"", "{'time': datetime.datetime(«2006, 1, 2, 15, 4, 5», 1), 'room': 'lab', 'a': «a», 'b': «b»}"},
+		"after a terminal":  {"", "00> t=«ms»ms a=«a» b=«b»"},
+		"after a number":    {"", "«15:04:05» #«n» a=«a» b=«b»"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			checkSignals(t, decodeFile(t, c.header+render(c.row, 300, time.Minute), Options{}), "a", "b", 300, 60)
+		})
+	}
+	input := "datenum,a\n"
+	for i := range 20 {
+		input += fmt.Sprintf("%v,%v\n", 739690+float64(i)/4, valueA(i))
+	}
+	if r := decodeFile(t, input, Options{}); r.Rows[0].Time != float64(start.Truncate(24*time.Hour).Unix()) {
+		t.Errorf("MATLAB's day begins at %v", r.Rows[0].Time)
+	}
 }

@@ -2,6 +2,7 @@ package decode
 
 import (
 	"fmt"
+	"math"
 	"strings"
 	"testing"
 )
@@ -70,5 +71,18 @@ func TestUnitsThatComeAndGoAreNotTablesTakingTurns(t *testing.T) {
 	}
 	if r := decodeAll(text, Options{}); r.names() != "size|level" || len(r.Values) != 800 {
 		t.Error(r.summary())
+	}
+}
+
+func TestAnMIsAThousandthWhereBareNumbersTakeOver(t *testing.T) {
+	for cells, want := range map[string]float64{"1.105 945m 966m 1.097": 0.945, "2.5m 700u 1.2m 3m": 0.0007, "12.5 14m 13m 12m": 14} {
+		var input strings.Builder
+		for i := range 100 {
+			fmt.Fprintf(&input, "%d,%s\n", i, strings.Fields(cells)[i%4])
+		}
+		r := decodeFile(t, "time (s),a\n"+input.String(), Options{})
+		if values, _ := r.series("a"); len(values) != 100 || math.Abs(values[1]-want) > 1e-12 {
+			t.Errorf("%s: %v, %s", cells, values[:min(len(values), 4)], r.summary())
+		}
 	}
 }

@@ -181,7 +181,7 @@ func (a textChecks) unreadNumbers() string {
 	}
 	still := len(a.channels) > 0 && !slices.ContainsFunc(a.channels, func(c *series) bool { return slices.Min(c.values) < slices.Max(c.values) })
 	for _, l := range a.leftovers {
-		if t := vocab.TitleOf(l.name); l.changes() && (!l.ordered() || still) && !l.listed() && share(l.present, isCode) < 0.5 && !t.NamesIdentifier() && !t.Has(vocab.CommentWords) && (!t.Has(" crc chk checksum hash ") || strings.Contains(l.present[0], ".")) {
+		if t := vocab.TitleOf(l.name); l.changes() && (!l.ordered() || still || l.name != "" && !a.clockless && !t.Has(vocab.TimeWords) && strings.Count(l.present[0], ".") == 2 && strings.ContainsAny(l.present[0], " ,;/")) && !l.listed() && share(l.present, isCode) < 0.5 && !t.NamesIdentifier() && !t.Has(vocab.CommentWords) && (!t.Has(" crc chk checksum hash ") || strings.Contains(l.present[0], ".")) {
 			return fmt.Sprintf("the changing numbers in %v are not read; to read them, give captures with --layout", l)
 		}
 	}

@@ -72,6 +72,9 @@ func (p clockReader) numericClock(i int, named bool) *candidate {
 			c.Offset -= modified * 86400
 		}
 		return c
+	case t.Has(" datenum ") && run.oneWay() && run.within(693962, 803535): // MATLAB's days, from 1900 to 2200
+		c.Kind, c.Parts[0].Unit, c.Offset = sample.Calendar, 86400, -719529*86400
+		return c
 	case leading && unit == 1 && len(t) == 1 && run.Falls == 0 && run.Rises >= 8 && run.step == 1 && run.even > 0.9: // the next column may be finer
 	case !steady || run.n < 3:
 		return nil
@@ -180,6 +183,8 @@ func (p clockReader) chooseUnit(c *candidate, column *column, run course, unit f
 		first.Unit = unit
 	case p.packed(column):
 		c.Kind, first.Kind = sample.Calendar, rules.PackedPart
+	case column.title.Has(" hhmm ") && run.whole && run.within(0, 2400):
+		c.Kind, first.Kind = sample.TimeOfDay, rules.HhmmPart
 	case countsSixties(column):
 		c.Kind, first.Kind = sample.TimeOfDay, rules.TimePart
 	case stamp.EpochUnit(run.middle) > 0:
@@ -197,8 +202,11 @@ func (p clockReader) chooseUnit(c *candidate, column *column, run course, unit f
 			break
 		}
 		// The unit scales every lag, and no step rules out minutes or milliseconds.
-		first.Unit, c.assumed = 1, true
-		c.doubt = fmt.Sprintf("%q is read as seconds, as it names no unit that lagtop knows, so its steps are %s; give --time-unit to say so, or to correct it", column.name, text.Seconds(run.step))
+		word := "seconds"
+		if first.Unit, c.assumed = 1, true; countsMillis(run) {
+			first.Unit, word = 1e-3, "milliseconds"
+		}
+		c.doubt = fmt.Sprintf("%q is read as %s, as it names no unit that lagtop knows, so its steps are %s; give --time-unit to say so, or to correct it", column.name, word, text.Seconds(run.step*first.Unit))
 	}
 	if scaledUnit.MatchString(column.name+" ("+column.unit) && p.options.TimeUnit == "" && first.Kind == rules.CountPart {
 		c.doubt = fmt.Sprintf("%q seems to scale its unit, and the scale is not applied; give --rate", column.name)
@@ -208,6 +216,14 @@ func (p clockReader) chooseUnit(c *candidate, column *column, run course, unit f
 			c.doubt = fmt.Sprintf("%q is read as Unix time; if it counts from 1980, as GPS time does, add 315964782 to the offset with --layout", column.name)
 		}
 	}
+}
+
+// countsMillis reports whether a count runs as a board's does: in whole numbers, by steps that
+// nobody would choose in seconds, and off the grid that a simulation keeps.
+func countsMillis(run course) bool {
+	near := func(period float64) bool { return math.Abs(run.step/period-1) < 0.03 }
+	usual := slices.ContainsFunc([]float64{60, 90, 120, 180, 240, 300, 360, 600, 900, 1200, 1800, 3600, 7200, 10800, 14400, 21600, 43200, 86400, 604800}, near)
+	return run.whole && run.n >= 16 && run.even > 0.8 && run.step >= 48 && !usual && (math.Mod(run.low, run.step) != 0 || math.Mod(run.high, run.step) != 0)
 }
 
 // countsSixties reports whether six digits are a time of day, as 194159 and then

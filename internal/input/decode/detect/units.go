@@ -2,7 +2,9 @@ package detect
 
 import (
 	"bytes"
+	"cmp"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 
@@ -22,7 +24,10 @@ func (p *planner) findUnits(out *rules.Plan) {
 		if len(units) == 0 && p.table && i+1 < len(p.columns) && !p.columns[i+1].extra {
 			units, beside = p.columns[i+1].units(), true
 		}
-		if len(units) == 0 {
+		if p.table && c.dressed > 0 && c.hasSIPrefixes() {
+			found[i] = rules.ColumnUnit{Scaled: true}
+			continue
+		} else if len(units) == 0 {
 			continue
 		}
 		all := func(test func(string) bool) bool {
@@ -47,6 +52,23 @@ func (p *planner) findUnits(out *rules.Plan) {
 	if len(found) > 0 {
 		out.Units = found
 	}
+}
+
+// hasSIPrefixes reports whether m is a thousandth, as in 1.105 and then 945m, and not a metre: all numbers but
+// 0 are from 1 to 1000, and those with an m reach to where another letter, or none, takes over.
+func (c *column) hasSIPrefixes() bool {
+	low, high := map[string]float64{}, map[string]float64{}
+	for _, cell := range c.cells {
+		digits := bytes.TrimRight(cell, "munpk")
+		value, ok := number.Parse(digits)
+		if value = math.Abs(value); len(cell) > 0 && (!ok || len(cell)-len(digits) > 1 || value != 0 && (value < 1 || value >= 1000)) {
+			return false
+		} else if letter := string(cell[len(digits):]); ok && value != 0 {
+			low[letter], high[letter] = min(cmp.Or(low[letter], value), value), max(high[letter], value)
+		}
+	}
+	meet := func(larger, smaller string) bool { return low[larger] > 0 && low[larger]*1000 < 10*high[smaller] }
+	return meet("", "m") || meet("m", "u") || meet("u", "n")
 }
 
 // isUnnamedPosition reports whether a column with no name is one of a latitude and a

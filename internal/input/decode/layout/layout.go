@@ -54,7 +54,7 @@ type Column struct {
 	Decimal    Mark   `toml:"decimal"`
 	UnitBeside bool   `toml:"unit_beside" doc:"its unit is in the next column"`
 	Pole       string `toml:"pole" doc:"a coordinate; the opposite letter makes it negative"`
-	Scaled     bool   `toml:"scaled" doc:"K, G and T are multipliers"`
+	Scaled     bool   `toml:"scaled" doc:"K, G, T, m, u, n and p are multipliers"`
 	Hex        bool   `toml:"hex" doc:"its digits are hexadecimal"`
 
 	Why string `toml:"-"` // the reason for its role

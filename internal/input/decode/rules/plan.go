@@ -43,7 +43,7 @@ type Plan struct {
 type ColumnUnit struct {
 	Beside bool   // the unit is in the next column
 	Pole   string // "N" or "E" for a coordinate, whose opposite is negative
-	Scaled bool   // K, G and T are multipliers, as k and M always are
+	Scaled bool   // K, G, T, m, u, n and p are multipliers, as k and M always are
 	Hex    bool
 }
 
@@ -99,9 +99,15 @@ func (u ColumnUnit) Apply(cell number.Cell, next []byte) number.Cell {
 	return cell
 }
 
-// Reread gives a cell of a hexadecimal column its value, and leaves any other as it was read.
+// Reread gives a cell that is hexadecimal, or has a small multiplier, its value, and leaves any other as it was read.
 func (u ColumnUnit) Reread(cell number.Cell, text []byte) number.Cell {
-	if u.Hex {
+	if u.Scaled && len(text) > 1 {
+		if power := strings.IndexByte("munp", text[len(text)-1]); power >= 0 {
+			if value, ok := number.Parse(text[:len(text)-1]); ok {
+				return number.Cell{Value: value / math.Pow10(3*power+3), Kind: number.Plain}
+			}
+		}
+	} else if u.Hex {
 		if value, err := strconv.ParseUint(string(text), 16, 53); err == nil {
 			return number.Cell{Value: float64(value), Kind: number.Plain}
 		}

@@ -26,6 +26,9 @@ type Lead struct {
 func CutPrefixes(text []byte) (Lead, []byte) {
 	var p Lead
 	text = scan.TrimLeft(text)
+	if len(text) > 4 && text[2] == '>' && text[0] == '0' && scan.IsDigit(text[1]) && text[3] == ' ' { // a terminal of SEGGER's RTT
+		text = text[4:]
+	}
 	for n := 0; n < MaxPrefixes && len(text) > 0; n++ {
 		rest, ok := p.cutStamp(text)
 		if !ok {
@@ -106,6 +109,11 @@ func (p *Lead) CutFirstCell(text []byte) []byte {
 		}
 	}
 	end := bytes.IndexAny(text, ",;|")
+	if end > 0 && scan.HasPrefix(text[end:], ", ") { // it may part a date from its time
+		if _, n := stamp.Scan(text); n > end && n < len(text) && bytes.ContainsAny(text[n:n+1], ",;|") {
+			end = n
+		}
+	}
 	if end < 0 {
 		return text
 	}
