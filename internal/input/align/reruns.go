@@ -13,7 +13,7 @@ import (
 func (q *queue) startsAgain(clock sample.Clock) bool {
 	var first []row // of the first row's kind, up to the first fall
 	again, previous, slack := false, math.Inf(-1), 0.0
-	var apart, moved float64 // from the first run at the same time, and that from its start
+	var apart, moved [16]float64 // by place in the row: from the first run at the same time, and that from its start
 	for _, r := range q.Rows[q.Checked:] {
 		if !r.stamped(clock) || len(first) > 0 && q.kind(&r) != q.kind(&first[0]) {
 			continue
@@ -32,12 +32,17 @@ func (q *queue) startsAgain(clock sample.Clock) bool {
 		if at == len(first) || first[at].Time > r.Time+slack {
 			continue
 		}
-		for i := range int32(min(r.size(), first[at].size(), first[0].size())) {
+		for i := range int32(min(r.size(), first[at].size(), first[0].size(), len(apart))) {
 			now, then, start := q.Values[r.From+i], q.Values[first[at].From+i], q.Values[first[0].From+i]
 			if known(now + then + start) {
-				apart, moved = apart+math.Abs(now-then), moved+math.Abs(then-start)
+				apart[i], moved[i] = apart[i]+math.Abs(now-then), moved[i]+math.Abs(then-start)
 			}
 		}
 	}
-	return apart > moved/4 // more than rounding or a mended cell would make
+	for i := range apart {
+		if apart[i] < moved[i]/4 { // no more than rounding or a mended cell would make
+			return false
+		}
+	}
+	return slices.Max(apart[:]) > 0
 }

@@ -92,12 +92,12 @@ func TestTheDayOfTheYearEndsAt2400(t *testing.T) {
 }
 
 func TestACountWithNoUnitYieldsToUnixTime(t *testing.T) {
-	checkSignals(t, decodeFile(t, render("[«unix».25][«ms»] a=«a» b=«b»", 300, time.Second), Options{}), "a", "b", 300, 1)
+	checkSignals(t, decodeFile(t, render("[«unix».25][1«ms»] a=«a» b=«b»", 300, time.Second), Options{}), "a", "b", 300, 1)
 }
 
 func TestACountWithNoUnitIsJudgedByItsSteps(t *testing.T) {
 	for _, c := range []struct{ first, step, jitter, want float64 }{
-		{1015, 1000, 3, 1e-3}, {6, 101, 0, 1e-3}, {0, 100, 0, 1}, {17, 300, 1, 1}, {3, 10, 1, 1}, {0.5, 100, 0, 1},
+		{1015, 1000, 3, 1e-3}, {6, 101, 0, 1e-3}, {0, 100, 0, 1}, {1, 100, 0, 1}, {5, 62, 1, 1}, {5, 571, 1, 1}, {17, 300, 1, 1}, {3, 10, 1, 1}, {0.5, 100, 0, 1},
 	} {
 		input := "timestamp,a\n"
 		for i := range 100 {
@@ -115,7 +115,6 @@ func TestClocksThatTheirNamesOrPlacesExplain(t *testing.T) {
 		"a comma in it":     {"", "«2006-01-02, 15:04:05», Sat  a: «a»  b: «b»"},
 		"in a dict":         {"", "{'time': datetime.datetime(«2006, 1, 2, 15, 4, 5», 1), 'room': 'lab', 'a': «a», 'b': «b»}"},
 		"after a terminal":  {"", "00> t=«ms»ms a=«a» b=«b»"},
-		"after a number":    {"", "«15:04:05» #«n» a=«a» b=«b»"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			checkSignals(t, decodeFile(t, c.header+render(c.row, 300, time.Minute), Options{}), "a", "b", 300, 60)

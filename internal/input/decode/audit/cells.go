@@ -103,7 +103,7 @@ func (a textChecks) mixedUnits() string {
 		}) {
 			return fmt.Sprintf("numbers under %s, such as %s, are read in thousands or millions; if the letter is a flag or a unit, give captures with --layout", quote(name), quote(cells[name][flagged]))
 		}
-		if at >= 0 && share(cells[name], bare) > 0.02 && (a.Layout.Count(layout.Key) == 0 || a.Layout.Usual != "") && !slices.ContainsFunc(a.Layout.Columns, func(c layout.Column) bool { return c.Name == name && c.Scaled }) {
+		if at >= 0 && share(cells[name], bare) > 0.02 && (a.Layout.Count(layout.Key) == 0 || a.Layout.Usual != "") && !slices.ContainsFunc(a.Layout.Columns, func(c layout.Column) bool { return c.Name == name && (c.Scaled || c.Hex) }) {
 			return fmt.Sprintf("only some numbers under %s have a suffix, as in %s, and it is not applied; if it multiplies, set scaled with --layout, and if they are codes, give --ignore", quote(name), quote(cells[name][at]))
 		}
 	}

@@ -74,6 +74,7 @@ func (p clockReader) numericClock(i int, named bool) *candidate {
 		return c
 	case t.Has(" datenum ") && run.oneWay() && run.within(693962, 803535): // MATLAB's days, from 1900 to 2200
 		c.Kind, c.Parts[0].Unit, c.Offset = sample.Calendar, 86400, -719529*86400
+		c.weak = true // it is often rounded
 		return c
 	case leading && unit == 1 && len(t) == 1 && run.Falls == 0 && run.Rises >= 8 && run.step == 1 && run.even > 0.9: // the next column may be finer
 	case !steady || run.n < 3:
@@ -218,12 +219,12 @@ func (p clockReader) chooseUnit(c *candidate, column *column, run course, unit f
 	}
 }
 
-// countsMillis reports whether a count runs as a board's does: in whole numbers, by steps that
-// nobody would choose in seconds, and off the grid that a simulation keeps.
+// countsMillis reports whether a count runs as a board's does: in whole numbers, by a delay
+// such as 100 or 2000 and a little more, and off the grid that a simulation keeps.
 func countsMillis(run course) bool {
-	near := func(period float64) bool { return math.Abs(run.step/period-1) < 0.03 }
-	usual := slices.ContainsFunc([]float64{60, 90, 120, 180, 240, 300, 360, 600, 900, 1200, 1800, 3600, 7200, 10800, 14400, 21600, 43200, 86400, 604800}, near)
-	return run.whole && run.n >= 16 && run.even > 0.8 && run.step >= 48 && !usual && (math.Mod(run.low, run.step) != 0 || math.Mod(run.high, run.step) != 0)
+	round := math.Pow10(int(math.Log10(max(run.step, 1) / 0.99)))
+	delayed := slices.ContainsFunc([]float64{1, 2, 2.5, 5}, func(times float64) bool { return run.step < 1.07*times*round && run.step >= 0.99*times*round })
+	return run.whole && run.n >= 16 && run.even > 0.8 && round >= 100 && delayed && (math.Mod(run.high-run.low, round/2) != 0 || math.Mod(run.step, round/2) != 0 || round > 100 && math.Mod(run.low, round) > 1)
 }
 
 // countsSixties reports whether six digits are a time of day, as 194159 and then

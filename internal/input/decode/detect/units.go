@@ -57,7 +57,7 @@ func (p *planner) findUnits(out *rules.Plan) {
 // hasSIPrefixes reports whether m is a thousandth, as in 1.105 and then 945m, and not a metre: all numbers but
 // 0 are from 1 to 1000, and those with an m reach to where another letter, or none, takes over.
 func (c *column) hasSIPrefixes() bool {
-	low, high := map[string]float64{}, map[string]float64{}
+	low, high, count := map[string]float64{}, map[string]float64{}, map[string]int{}
 	for _, cell := range c.cells {
 		digits := bytes.TrimRight(cell, "munpk")
 		value, ok := number.Parse(digits)
@@ -65,10 +65,11 @@ func (c *column) hasSIPrefixes() bool {
 			return false
 		} else if letter := string(cell[len(digits):]); ok && value != 0 {
 			low[letter], high[letter] = min(cmp.Or(low[letter], value), value), max(high[letter], value)
+			count[letter]++
 		}
 	}
-	meet := func(larger, smaller string) bool { return low[larger] > 0 && low[larger]*1000 < 10*high[smaller] }
-	return meet("", "m") || meet("m", "u") || meet("u", "n")
+	meets := count[""] >= 4 && low[""]*1000 < 2*high["m"] && !c.title.EndsIn(" m ") && !c.run.whole
+	return meets || count["u"] > 0 && count["m"]+count["n"] > 0
 }
 
 // isUnnamedPosition reports whether a column with no name is one of a latitude and a
@@ -129,7 +130,7 @@ func (c *column) units() []string {
 }
 
 // findBytes reads as hexadecimal the columns of a frame, such as data0 to data7: each has two digits
-// throughout, and one has letters among them. The 10 of the others is then sixteen.
+// throughout, and two have many with letters. The 10 of the others is then sixteen.
 func (p *planner) findBytes(out *rules.Plan) {
 	frames := map[string][]int{}
 	for i, c := range p.columns {
@@ -141,7 +142,7 @@ func (p *planner) findBytes(out *rules.Plan) {
 		}
 	}
 	for _, frame := range frames {
-		if len(frame) < 4 || !slices.ContainsFunc(frame, func(i int) bool { return p.columns[i].hex }) {
+		if lettered := slices.DeleteFunc(slices.Clone(frame), func(i int) bool { return p.columns[i].letteredKinds() < 4 }); len(frame) < 4 || len(lettered) < 2 {
 			continue
 		}
 		for _, i := range frame {
@@ -149,4 +150,15 @@ func (p *planner) findBytes(out *rules.Plan) {
 			p.columns[i].why = "a byte of a frame, some of whose digits are letters"
 		}
 	}
+}
+
+// letteredKinds counts the different cells that are not digits alone.
+func (c *column) letteredKinds() int {
+	kinds := map[string]bool{}
+	for _, cell := range c.cells {
+		if len(bytes.Trim(cell, "0123456789")) > 0 {
+			kinds[string(cell)] = true
+		}
+	}
+	return len(kinds)
 }

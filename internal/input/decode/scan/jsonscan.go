@@ -38,7 +38,7 @@ func ValueEnd(text []byte) int {
 		case ',', ':', '}', ']', ' ', '\t', '"', '{':
 			return i
 		case '(': // as Python prints a datetime
-			if end := bytes.IndexByte(text[i:min(len(text), i+64)], ')'); end > 0 && i > 0 && bytes.IndexByte(text[i+1:i+end], '(') < 0 {
+			if end := bytes.IndexByte(text[i:min(len(text), i+64)], ')'); end > 0 && string(text[:i]) == "datetime.datetime" && bytes.IndexByte(text[i+1:i+end], '(') < 0 {
 				return i + end + 1
 			}
 		}

@@ -97,8 +97,11 @@ func (c *cursor) time(s *Stamp, expected bool) bool {
 	case mark >= 0x80 && width <= 2 && (c.takeText("時") || c.takeText("时")):
 		if minute, width = c.digits(2); width == 0 || !c.takeText("分") {
 			return false
-		} else if second, width = c.digits(2); width > 0 && !c.takeText("秒") {
-			return false
+		}
+		next := *c
+		next.spaces()
+		if value, n := next.digits(2); n > 0 && next.takeText("秒") {
+			*c, second = next, value
 		}
 	case s.HasDate && width == 2 && c.text[c.at-3] == 'T' && (c.at == len(c.text) || mark == 'Z'): // 2025-03-14T10
 	case s.HasDate && width <= 2 && hour <= 12 && (string(c.text[c.at:]) == " AM" || string(c.text[c.at:]) == " PM"):

@@ -29,11 +29,6 @@ func (p *Parser) labelled(line []byte) (size int) {
 	if scan.HasPrefix(text, "ok T") { // a printer's answer, on some lines only
 		text = text[len("ok "):]
 	}
-	if text[0] == '#' { // the line's number is no part of its first label
-		if word, rest := scan.CutWord(text[1:]); IsNumber(word) && len(rest) > 0 {
-			text = rest
-		}
-	}
 	rest := p.cutBare(text)
 	size = len(text) - len(rest)
 	unlabelled := len(p.Fields)
