@@ -128,3 +128,10 @@ func TestClocksThatTheirNamesOrPlacesExplain(t *testing.T) {
 		t.Errorf("MATLAB's day begins at %v", r.Rows[0].Time)
 	}
 }
+
+func TestAPairMayEndWithItsTime(t *testing.T) {
+	series := func(name, value string) string {
+		return `{"target":"` + name + `","datapoints":[` + strings.Join(strings.Fields(render("["+value+",«unix»]", 300, time.Minute)), ",") + "]}"
+	}
+	checkSignals(t, decodeFile(t, "["+series("a", "«a»")+","+series("b", "«b»")+"]", Options{}), "a/col1", "b/col1", 300, 60)
+}

@@ -75,3 +75,19 @@ func TestAHeaderIsFoundAmongLinesThatCouldPassForOne(t *testing.T) {
 func TestAHeaderMayNameTheFieldsOfATuple(t *testing.T) {
 	checkSignals(t, decodeFile(t, "year,month,day,hour,min,sec,wd,yd,a,b\n"+render("(«2006, 1, 2, 15, 4, 5», 4, 73),«a»,«b»", 300, time.Second), Options{}), "a", "b", 300, 1)
 }
+
+func TestRangesAndRowsWithNoReadingAreNoNames(t *testing.T) {
+	const date = "«Mon Jan _2 15:04:05 UTC 2006»\n"
+	for name, c := range map[string]struct{ head, row, a, b string }{
+		"input ranges":         {"Range,±10V,±5V\nUnit,V,V\n#End,(1)HA-V01,(1)HA-V02\n", "«iso»,«a»,«b»", "(1)HA-V01", "(1)HA-V02"},
+		"a fan that is absent": {"", date + "a | «a» degrees C | ok\nFan7 | no reading | ns\nb | «b» RPM | ok", "a", "b"},
+		"a chip's number":      {"", "«15:04:05» HTS221: [temp] «a» C, [hum] «b»%", "temp", "hum"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := decodeFile(t, c.head+render(c.row, 300, time.Second), Options{})
+			if checkSignals(t, r, c.a, c.b, 300, 1); len(r.channels) != 2 {
+				t.Error(r.summary())
+			}
+		})
+	}
+}

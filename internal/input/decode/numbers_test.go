@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"strings"
 	"testing"
+	"time"
 )
 
 func TestRowsOfBareNumbersAreReadAsLineByLine(t *testing.T) {
@@ -44,6 +45,13 @@ func TestTheBytesOfAFrameAreHexadecimal(t *testing.T) {
 	}
 	checkRoundTrip(t, frames, Options{})
 	if r = decodeFile(t, table("time (s),status,a,crc,b"), Options{}); r.names() != "a|b" || !r.warns(`"status" (hexadecimal codes`) {
+		t.Error(r.summary())
+	}
+}
+
+func TestAHeadingMayListItsMissingValues(t *testing.T) {
+	rows := "time,a\n" + render("«iso»,«a»", 100, time.Second) + "2025-03-14T11:00:00Z,-1.00e+05\n2025-03-14T11:00:01Z,-1.00e+05\n"
+	if r := decodeFile(t, "# Missing data values: Speed = -9999.9, a = -1.00e+05\n"+rows, Options{}); r.count("a") != 100 {
 		t.Error(r.summary())
 	}
 }

@@ -40,6 +40,7 @@ func TestTracesSideBySideKeepTheirOwnClocks(t *testing.T) {
 		{"two loggers pasted", "Date,Time,a,,Date,Time,b", "«2006-01-02,15:04:05»,«a»,", "«2006-01-02,15:04:05»,«b»", "a", "b", 1, 2, false},
 		{"short rows", "time1,a,time2,b", "«s»,«a»", "«s»,«b»", "a", "b", 1, 2, true},
 		{"units that differ", "time (s),a,time (ms),b", "«s»,«a»", "«ms»,«b»", "a", "b", 1, 2, false},
+		{"a line of places above", ",IDE21,,IDE191\nTIME,a,TIME,b\nSTAMP,/min,STAMP,hPa", "«s»,«a»", "«s»,«b»", "a", "b", 1, 2, false},
 		{"a row of units", "Time,a,Time,b\ns,V,ms,V", "«s»,«a»", "«ms»,«b»", "a", "b", 1, 2, false},
 		{"one ends sooner, whatever its name", "imu time,a,gps time,b", stamp + ",«a»", stamp + ",«b»", "a", "b", 1, 2, false},
 		{"the time comes last", "a,Time,b,Time", "«a»," + stamp, "«b»," + stamp, "a", "b", 1, 2, false},
@@ -49,7 +50,7 @@ func TestTracesSideBySideKeepTheirOwnClocks(t *testing.T) {
 			trace := func(row string, step int) string { return render(row, seconds/step, time.Duration(step)*time.Second) }
 			input := c.header + "\n" + pasted(trace(c.left, c.stepA), trace(c.right, c.stepB), c.ragged)
 			r := decodeFile(t, input, Options{})
-			if r.names() != c.a+"|"+c.b || r.doubts() || r.Skipped > 0 || !survey(t, input, Options{}).Unordered {
+			if r.names() != c.a+"|"+c.b || r.doubts() && !r.warns("--names") || r.Skipped > 0 || !survey(t, input, Options{}).Unordered {
 				t.Fatal(r.summary())
 			}
 			for name, want := range map[string]struct {

@@ -147,6 +147,8 @@ func (a textChecks) farMarkers() string {
 			spans := 5.0
 			if end < 0 && end == math.Trunc(end) && share(rest, func(v float64) bool { return v == math.Trunc(v) }) < 0.5 && len(rest)*10 >= len(c.values)*9 {
 				spans = 1.5
+			} else if end <= -100 && len(rest) > 0 && slices.Min(rest) > 0 && end == -math.Pow10(int(math.Round(math.Log10(-end)))) { // nor need a round one, if it alone is negative
+				spans = 0
 			}
 			if len(distinct(rest)) >= least/2 && math.Abs(end-median(rest)) > spans*(slices.Max(rest)-slices.Min(rest)) {
 				return fmt.Sprintf("%v recurs far from the other values of %s, and is read as a reading; if it means none, give --missing=%[1]v", end, quote(c.name))

@@ -15,7 +15,7 @@ import (
 )
 
 var (
-	plainName = regexp.MustCompile(`^\pL[^:=]+$`)
+	plainName = regexp.MustCompile(`^(\(\d+\))?\pL[^:=]+$`)
 	unitLike  = regexp.MustCompile(`(?i)^([(\[]|deg|°|utc$|units?\b|einheit|smp$|avg$|float|double|real\d*$|hh:mm|.*yyyy)`)
 )
 

@@ -15,9 +15,10 @@ import (
 // column is a sample of one column of a table, or of one key of a run of
 // records, from which its role is judged.
 type column struct {
-	name  string // empty without a header
-	unit  string // from a row of units
-	cells [][]byte
+	name    string // empty without a header
+	unit    string // from a row of units
+	heading string // its cell of the header, before other lines were joined to it
+	cells   [][]byte
 	// extra marks the stamp or the tag of a line's lead, which is no channel.
 	extra  bool
 	prefix layout.Prefix

@@ -18,7 +18,7 @@ import (
 // LosesData reports whether a line of a table's heading might have been a row.
 func (l *Finding) LosesData(above scan.Line) bool {
 	cells, lead := l.Table.Split(nil, above.Text)
-	if at, _ := l.Plan.Clock.Read(l.Table.Pad(slices.Clone(cells), lead), nil); !math.IsNaN(at) && above.Number != l.Header && l.Accepts(above, nil) {
+	if at, _ := l.Plan.Clock.Read(l.Table.Pad(slices.Clone(cells), lead), nil); (!math.IsNaN(at) || l.Habits.Dated) && above.Number != l.Header && l.Accepts(above, nil) {
 		return true
 	}
 	numbers, words := false, false

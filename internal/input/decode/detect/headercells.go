@@ -144,7 +144,7 @@ func scoreHeader(cells [][]byte, s shape) float64 {
 		switch {
 		case len(cell) == 0, isRule(name):
 			continue
-		case class == syntax.NumberClass, class == syntax.StateClass && s[i] == syntax.StateClass, syntax.HoldsSetting(cell):
+		case class == syntax.NumberClass, class == syntax.StateClass && s[i] == syntax.StateClass, syntax.HoldsSetting(cell), len(name) > 2 && name[:2] == "±" && scan.IsDigit(name[2]):
 			numbers++
 			continue
 		case class == syntax.StampClass:
@@ -155,7 +155,7 @@ func scoreHeader(cells [][]byte, s shape) float64 {
 			score += 0.3
 		case len(name) == 1 && number.IsUnit(cell), name == "MM", name == "mm":
 			score += 0.9
-		case number.IsUnit(cell) || cell[0] == '(' || cell[0] == '[' || vocab.Among(strings.ToLower(name), " avg smp max tot ts rn float double int "):
+		case number.IsUnit(cell) || (cell[0] == '(' || cell[0] == '[') && !scan.IsDigit(cell[len(cell)-1]) || vocab.Among(strings.ToLower(name), " avg smp max tot ts rn float double int "):
 			score += 0.5
 		default:
 			score++

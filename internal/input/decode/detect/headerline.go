@@ -27,7 +27,8 @@ func (t *draft) chooseHeader(lines []scan.Line, body int, s shape) (best int, ce
 		if syntax.IsBootText(l.Text) || t.isRemark(l.Text, names, lines[i+1:], s) || len(names) > 0 && syntax.IsStamp(names[0]) && t.labelsItself(lines[body:], s) {
 			continue
 		}
-		if t.Width == 2 && s[0] == syntax.TextClass && len(names) == 2 && !vocab.TitleOf(string(names[1])).Is(vocab.ValueWords) && recurs(lines[i:]) || t.sharesTopic(names, lines[body], s) { // a name whose value is a word
+		paired := t.Width == 2 || rows > 0 && t.Delimiter != ' ' && !slices.Contains(s[min(2, len(s)):], syntax.NumberClass)
+		if paired && s[0] == syntax.TextClass && len(names) == t.Width && t.Width > 1 && !vocab.TitleOf(string(names[1])).Is(vocab.ValueWords) && recurs(lines[i:]) || t.sharesTopic(names, lines[body], s) { // a name whose value is a word
 			continue
 		}
 		between := lines[i+1 : body]
@@ -68,7 +69,8 @@ func (t *draft) sharesTopic(cells [][]byte, row scan.Line, s shape) bool {
 
 // recurs reports whether the first of some lines comes as often as a reading would.
 func recurs(lines []scan.Line) bool {
-	return len(slices.DeleteFunc(slices.Clone(lines), func(l scan.Line) bool { return !bytes.Equal(l.Text, lines[0].Text) })) >= ChangeLines
+	_, first := syntax.CutPrefixes(lines[0].Text)
+	return len(slices.DeleteFunc(slices.Clone(lines), func(l scan.Line) bool { return !bytes.HasSuffix(l.Text, first) })) >= ChangeLines
 }
 
 // labelsItself reports whether a word that never changes stands before each number of the rows, as in "ax 1 ay 2".

@@ -62,7 +62,7 @@ func (p clockReader) numericClock(i int, named bool) *candidate {
 		if t.Is(" ts tempo ") && !dated && !steady && run.n > 1 { // also a temperature, and a beat
 			return nil
 		}
-	case dated && (unit > 0 || datePattern.MatchString(column.name) || vocab.TitleOf(column.name).Has(vocab.TimeWords+"at created updated received dt t bt tst when day index ") || column.name == "" && (run.oneWay() || run.n < 3 || p.packed(column) && i+1 < len(p.columns) && countsSixties(p.columns[i+1]))):
+	case dated && (unit > 0 || datePattern.MatchString(column.name) || vocab.TitleOf(column.name).Has(vocab.TimeWords+"at created updated received dt t bt tst when day index ") || (column.name == "" || !p.table && stem(column.name) == "col") && (run.oneWay() || run.n < 3 || p.packed(column) && i+1 < len(p.columns) && countsSixties(p.columns[i+1]))):
 	case t.Is(" year yr jahr decimalyear decyear ") && run.within(1000, 2200) && run.oneWay() && run.restless():
 		c.Kind, c.Parts[0] = sample.Calendar, yearPart(i, column)
 		return c

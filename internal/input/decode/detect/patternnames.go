@@ -29,7 +29,7 @@ func (p *phrase) joinNames() {
 		return
 	}
 	p.slots = slices.DeleteFunc(p.slots, func(s slot) bool {
-		inWord := letterAt(s.to) || scan.HasPrefix(p.line[s.to:], "/") || p.line[s.from] == '-' && letterAt(s.from-2) && letterAt(s.from-3)
+		inWord := letterAt(s.to) || s.to < len(p.line) && bytes.ContainsAny(p.line[s.to:s.to+1], "/:='") || p.line[s.from] == '-' && letterAt(s.from-2) && letterAt(s.from-3)
 		return letterAt(s.from-1) && inWord && !s.changes() && !syntax.IsFraction(p.line[s.from:s.to])
 	})
 }

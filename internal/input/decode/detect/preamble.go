@@ -102,13 +102,25 @@ func (t *draft) statedClock(above []scan.Line, decimalComma bool) (c rules.Clock
 // missingMarker finds the number in "nodata = -999" or "Missing data: -1.00e+00". One that is not negative may be a count.
 var missingMarker = regexp.MustCompile(`(?i)\b(?:missing(?:[ _](?:data|values?))?|no[ _]?data(?:[ _]value)?|_?fill_?value|bad[ _](?:flag|value))["\s]*[:=,;\t]["\s]*(-\d[\d.]*(?:e[-+]?\d+)?)["\s,;]*$`)
 
+// markerList finds a line such as "Missing values: Speed = -9999.9, Temp = -1e5", and listedMarker each of its numbers.
+var (
+	markerList   = regexp.MustCompile(`(?i)\bmissing(?: data)? values?:(.*=.*)`)
+	listedMarker = regexp.MustCompile(`= *(-\d[\d.]*(?:[eE][-+]?\d+)?)\b`)
+)
+
 // noteMissing adds to a layout the numbers that its heading declares to mean no reading.
 func (e tableFinder) noteMissing(l *layout.Layout, above []scan.Line) {
 	for _, line := range above {
-		m := missingMarker.FindSubmatch(scan.Clip(line.Text, scan.KeptBytes))
-		if m != nil && !slices.ContainsFunc(l.Missing, func(marker string) bool { return strings.EqualFold(marker, "none") || marker == string(m[1]) }) {
-			l.Missing = append(slices.Clip(l.Missing), string(m[1]))
-			l.Explain("missing", fmt.Sprintf("these mean no reading, as line %d says", line.Number))
+		text := scan.Clip(line.Text, scan.KeptBytes)
+		found := missingMarker.FindAllSubmatch(text, 1)
+		if list := markerList.FindSubmatch(text); list != nil {
+			found = listedMarker.FindAllSubmatch(list[1], 8)
+		}
+		for _, m := range found {
+			if !slices.ContainsFunc(l.Missing, func(marker string) bool { return strings.EqualFold(marker, "none") || marker == string(m[1]) }) {
+				l.Missing = append(slices.Clip(l.Missing), string(m[1]))
+				l.Explain("missing", fmt.Sprintf("these mean no reading, as line %d says", line.Number))
+			}
 		}
 	}
 }

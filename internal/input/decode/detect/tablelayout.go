@@ -156,6 +156,9 @@ func (e tableFinder) sampleColumns(t *draft, h heading, s shape) *planner {
 		if i < len(h.names) {
 			c.name = h.names[i]
 		}
+		if len(h.raw) == len(h.names) && i < len(h.raw) {
+			c.heading = h.raw[i]
+		}
 		if i < len(h.units) {
 			c.unit = h.units[i]
 		}

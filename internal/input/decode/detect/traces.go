@@ -126,7 +126,7 @@ func (c *column) resembles(clock *column) bool {
 	dated := stamp.EpochUnit(clock.run.middle) > 0 && stamp.EpochUnit(c.run.middle) == stamp.EpochUnit(clock.run.middle)
 	timed := c.title.Has(vocab.TimeWords) && (len(c.title) == len(clock.title) && c.title.Unit() == clock.title.Unit() || min(c.title.Unit(), clock.title.Unit()) > 0)
 	suffixed := len(clock.title) == 1 && c.title.EndsIn(" "+clock.title[0]+" ") && c.run.step == clock.run.step
-	return c.name == clock.name && c.name != "" || c.run.oneWay() && (timed || suffixed || stem(c.name) == stem(clock.name) && (c.name != "" || dated))
+	return c.name == clock.name && c.name != "" || c.heading == clock.heading && c.heading != "" && c.run.oneWay() || c.run.oneWay() && (timed || suffixed || stem(c.name) == stem(clock.name) && (c.name != "" || dated))
 }
 
 func hasDate(c *column) bool {
@@ -143,7 +143,7 @@ func stem(name string) string {
 func (p traceFinder) sameName(a, b *candidate) bool {
 	words := func(c *candidate) vocab.Title {
 		_, high := span(c)
-		title := vocab.TitleOf(stem(p.columns[high].name))
+		title := vocab.TitleOf(stem(cmp.Or(p.columns[high].heading, p.columns[high].name)))
 		return slices.DeleteFunc(title, func(word string) bool {
 			return len(title) > 1 && (len(word) == 1 && word != "t" || vocab.SecondsIn(word) > 0)
 		})

@@ -49,6 +49,7 @@ type turnCount struct {
 	turns                  []*turn
 	current, last          *turn // of the last header, and of the last row
 	rows, strays, switches int
+	unheaded               []int // the widths of the rows above the first header
 }
 
 func (c *turnCount) addHeader(names []string) {
@@ -67,7 +68,9 @@ func (c *turnCount) addRow(cells [][]byte, lead syntax.Lead) {
 		own = c.turns[at]
 	}
 	if own == nil || !syntax.FitsTurn(own.Header, cells, lead) || syntax.Explain(cells) == 0 || at < 0 && slices.ContainsFunc(cells, syntax.IsKey) {
-		c.strays++
+		if c.strays++; own == nil {
+			c.unheaded = append(c.unheaded, len(cells))
+		}
 		return
 	}
 	if own.rows, c.rows = own.rows+1, c.rows+1; own != c.last {
@@ -130,7 +133,9 @@ func (e recordFinder) tablesPartedBy(delimiter byte) (tables []layout.Turn) {
 	}
 	c.turns = slices.DeleteFunc(c.turns, func(t *turn) bool { return t.rows == 0 })
 	dated := len(c.turns) == 1 && len(c.turns[0].blocks) >= 3 && c.strays*2 < c.rows && e.datesBlocks() // one table, printed again below each stamp
-	if !dated && !c.convinces(e.Sight == Glimpse && delimiter == ' ') {
+	if dated && slices.Contains(c.unheaded, len(c.turns[0].Header)) && e.beginsWithStamp() {            // then it is a row that has no reading
+		return nil
+	} else if !dated && !c.convinces(e.Sight == Glimpse && delimiter == ' ') {
 		return nil
 	}
 	for i, t := range c.turns {
@@ -146,6 +151,8 @@ func (e recordFinder) tablesPartedBy(delimiter byte) (tables []layout.Turn) {
 	}
 	return tables
 }
+
+func (e recordFinder) beginsWithStamp() bool { return syntax.StampAbove(e.Lines[0].Text) != nil }
 
 // shareNames reports whether two tables have a column of one name, other than a time or a first.
 func shareNames(turns []*turn, evenThose bool) bool {
