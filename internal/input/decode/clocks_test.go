@@ -97,7 +97,7 @@ func TestACountWithNoUnitYieldsToUnixTime(t *testing.T) {
 
 func TestACountWithNoUnitIsJudgedByItsSteps(t *testing.T) {
 	for _, c := range []struct{ first, step, jitter, want float64 }{
-		{1015, 1000, 3, 1e-3}, {6, 101, 0, 1e-3}, {0, 100, 0, 1}, {1, 100, 0, 1}, {5, 62, 1, 1}, {5, 571, 1, 1}, {17, 300, 1, 1}, {3, 10, 1, 1}, {0.5, 100, 0, 1},
+		{1015, 1000, 3, 1e-3}, {6, 101, 0, 1e-3}, {3, 52, 1, 1e-3}, {7, 1e5, 31, 1e-6}, {7, 1e8, 31, 1e-9}, {0, 100, 0, 1}, {1, 100, 0, 1}, {5, 62, 1, 1}, {5, 571, 1, 1}, {17, 300, 1, 1}, {3, 10, 1, 1}, {0.5, 100, 0, 1},
 	} {
 		input := "timestamp,a\n"
 		for i := range 100 {

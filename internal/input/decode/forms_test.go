@@ -316,3 +316,23 @@ func TestEveryFormReadsFromASlowDevice(t *testing.T) {
 		})
 	}
 }
+
+func TestNumbersBesideAListAreReadOrTold(t *testing.T) {
+	document := func(row string) string {
+		return `{"hits":[` + strings.Join(strings.Fields(render(row, 300, time.Second)), ",") + "]}"
+	}
+	checkSignals(t, decodeFile(t, document(`{"time":"«iso»","a":«a»,"b":«b»,"sort":[«unixms»]}`), Options{}), "a", "b", 300, 1)
+	if r := decodeFile(t, document(`{"a":«a»,"rows":[{"time":"«iso»","b":«b»}]}`), Options{}); !r.warns(`"a" (text such as "20.05") stand beside`) {
+		t.Error(r.summary())
+	}
+}
+
+func TestATableAlongItsRowsIsRefusedBelowAHeadingToo(t *testing.T) {
+	row := func(name, cell string) string {
+		return name + "," + strings.Join(strings.Fields(render(cell, 200, time.Second)), ",") + "\n"
+	}
+	input := "Mode,Absorbance,,nm" + strings.Repeat(",", 197) + "\n" + row("Time [s]", "«s»") + row("Temp", "«a»") + row("B2", "«b»")
+	if r := decodeFile(t, input, Options{}); r.err == nil || !strings.Contains(r.err.Error(), "transpose") {
+		t.Error(r.summary())
+	}
+}

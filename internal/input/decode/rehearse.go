@@ -37,6 +37,11 @@ func (a *auditor) doubts(o *Options, later []scan.Line, whole bool) []string {
 	trial.Plan.Clock = found.Plan.Clock
 	r.install(&trial, in.Lines[min(found.Start, len(in.Lines)-1)])
 	r.onTrace = r.noteCells
+	r.parser.Dropped = func(f syntax.Field) {
+		if len(r.Dropped) < auditedCells {
+			r.Dropped = append(r.Dropped, audit.Cell{Name: string(f.Name), Text: bytes.Clone(f.Text)})
+		}
+	}
 	r.parser.State, r.parser.Emit = &r.state.Syntax, func() {
 		r.takeRecord()
 		r.noteFields()

@@ -20,6 +20,7 @@ type Sample struct {
 	Layout   *layout.Layout
 	Heading  []scan.Line // above the rows
 	Asides   []scan.Line // among the rows, and gave no value
+	Dropped  []Cell      // numbers that stand beside a list of rows
 	Header   int64       // the number of its line
 	Records  []Record
 	Channels []string
@@ -87,7 +88,7 @@ func (s *Sample) Doubts(told *Told) []string {
 	a.tell(clock.cellInStamp, clock.packedCount, clock.guessedClock, clock.otherRates)
 	a.tell(clock.swappedDates, clock.unusedZone, clock.missingYear, clock.unusedDate)
 	a.tell(text.unusedKey, series.mixedLines, series.numberedRuns, series.repeatedTimes, series.interleaved, series.wrapped)
-	a.tell(text.commentedRows, text.unreadNumbers)
+	a.tell(text.commentedRows, text.unreadNumbers, text.droppedNumbers)
 	a.tell(text.unusedSigns, text.mixedUnits, text.splitNumbers)
 	a.tell(text.farMarkers)
 	a.tell(values.unusedScale)

@@ -188,6 +188,19 @@ func (a textChecks) unreadNumbers() string {
 	return ""
 }
 
+// droppedNumbers tells of numbers that were taken to describe a list of rows, but change as readings do.
+func (a textChecks) droppedNumbers() string {
+	texts := map[string][]string{}
+	for _, c := range a.Dropped {
+		if texts[c.Name] = append(texts[c.Name], string(c.Text)); len(texts[c.Name]) == least {
+			if l := (&leftover{name: c.Name, present: texts[c.Name]}); l.changes() && !l.ordered() && !vocab.TitleOf(c.Name).NamesIdentifier() {
+				return fmt.Sprintf("the changing numbers in %v stand beside a list of rows, and are not read; to read them, give captures with --layout", l)
+			}
+		}
+	}
+	return ""
+}
+
 // unusedKey tells of a few words that part a channel's rows into different series. Where the
 // clock runs on through their changes, they may only name the phases of one.
 func (a textChecks) unusedKey() string {

@@ -73,7 +73,7 @@ func (p clockChooser) markTwins(chosen *candidate) {
 		if p.timely[i] || !c.numeric() {
 			continue
 		}
-		named := c.title.Has(vocab.TimeWords) || c.title.Unit() > 0
+		named := c.title.Has(vocab.TimeWords) || c.title.Unit() > 0 || vocab.SecondsIn(c.unit) > 0
 		nameless := c.name == "" && stamp.EpochUnit(c.run.middle) > 0
 		p.timely[i] = (named || nameless) && (keepsPace(c.values, chosen.times, min(max(p.rows/8, 1), 32)) || keepsPace(c.values, chosen.times, 1)) || chosen.Kind == sample.Calendar && (c.title.Is(" doy dayofyear yday utcoffset gmtoffset ") || c.repeatsPartOf(chosen.times, cmp.Or(p.options.Zone, time.UTC)))
 	}

@@ -203,10 +203,8 @@ func (p clockReader) chooseUnit(c *candidate, column *column, run course, unit f
 			break
 		}
 		// The unit scales every lag, and no step rules out minutes or milliseconds.
-		word := "seconds"
-		if first.Unit, c.assumed = 1, true; countsMillis(run) {
-			first.Unit, word = 1e-3, "milliseconds"
-		}
+		first.Unit, c.assumed = likelyUnit(run), true
+		word := map[float64]string{1: "seconds", 1e-3: "milliseconds", 1e-6: "microseconds", 1e-9: "nanoseconds"}[first.Unit]
 		c.doubt = fmt.Sprintf("%q is read as %s, as it names no unit that lagtop knows, so its steps are %s; give --time-unit to say so, or to correct it", column.name, word, text.Seconds(run.step*first.Unit))
 	}
 	if scaledUnit.MatchString(column.name+" ("+column.unit) && p.options.TimeUnit == "" && first.Kind == rules.CountPart {
@@ -219,12 +217,21 @@ func (p clockReader) chooseUnit(c *candidate, column *column, run course, unit f
 	}
 }
 
-// countsMillis reports whether a count runs as a board's does: in whole numbers, by a delay
-// such as 100 or 2000 and a little more, and off the grid that a simulation keeps.
-func countsMillis(run course) bool {
+// likelyUnit is seconds, unless a count runs as a board's does: in whole numbers, by a delay such as 50
+// or 2000 and a little more, and off the grid that a simulation keeps. Such a delay is then under 100 s.
+func likelyUnit(run course) float64 {
 	round := math.Pow10(int(math.Log10(max(run.step, 1) / 0.99)))
 	delayed := slices.ContainsFunc([]float64{1, 2, 2.5, 5}, func(times float64) bool { return run.step < 1.07*times*round && run.step >= 0.99*times*round })
-	return run.whole && run.n >= 16 && run.even > 0.8 && round >= 100 && delayed && (math.Mod(run.high-run.low, round/2) != 0 || math.Mod(run.step, round/2) != 0 || round > 100 && math.Mod(run.low, round) > 1)
+	offGrid := math.Mod(run.high-run.low, round/2) != 0 || math.Mod(run.step, round/2) != 0 || round > 100 && math.Mod(run.low, round) > 1
+	switch {
+	case !run.whole || run.n < 16 || run.even <= 0.8 || run.step < 50 || !delayed || !offGrid:
+		return 1
+	case round < 1e5:
+		return 1e-3
+	case round < 1e7:
+		return 1e-6
+	}
+	return 1e-9
 }
 
 // countsSixties reports whether six digits are a time of day, as 194159 and then

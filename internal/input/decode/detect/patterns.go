@@ -75,7 +75,7 @@ func stampAt(line []byte, i int) (stamp.Stamp, int) {
 // endsName reports whether the n bytes at i are the digit of a name such as the
 // one in "CO2 885" or "CO2[885]".
 func endsName(line []byte, i, n int) bool {
-	return n == 1 && i > 0 && scan.IsLetter(line[i-1]) && i+2 < len(line) && bytes.ContainsAny(line[i+1:i+2], " [(>") && scan.IsDigit(line[i+2])
+	return n == 1 && i > 0 && scan.IsLetter(line[i-1]) && i+2 < len(line) && bytes.ContainsAny(line[i+1:i+2], " [(>") && (scan.IsDigit(line[i+2]) || line[i+2] == '-' && i+3 < len(line) && scan.IsDigit(line[i+3]))
 }
 
 // isRuled reports whether the point at i only ends a row of them, or the dash a rule before a stamp.

@@ -55,7 +55,7 @@ func (e tableFinder) tableLayout(d syntax.Dialect) (*Finding, error) {
 		t.Width = min(named, scan.MaxChannels)
 	}
 	p := e.sampleColumns(t, h, s)
-	if e.Ended && t.Header == nil && t.Width > 64 && t.Width > 10*p.rows && !e.Options.Forced() {
+	if e.Ended && namesIn(h.names)*2 < t.Width && t.Width > 64 && t.Width > 10*p.rows && !e.Options.Forced() {
 		return nil, fmt.Errorf("the table has %s of %d cells; lagtop wants a row for each time and a column for each channel, so transpose it", text.Count(p.rows, "row"), t.Width)
 	}
 	e.applyProfile(p.columns)
@@ -94,7 +94,7 @@ func (e tableFinder) tableLayout(d syntax.Dialect) (*Finding, error) {
 		}
 	}
 	t.renameByHeading(&plan, e.Lines[:h.at])
-	nameTraces(&plan, h.names)
+	traceFinder{&p.sheet}.nameTraces(&plan)
 	t.nameColumns(&plan, p, given)
 	p.warnings = append(p.warnings, h.doubts...)
 	e.doubtWidth(p, t, h, s, len(rows[0]))
@@ -114,6 +114,10 @@ func (e tableFinder) tableLayout(d syntax.Dialect) (*Finding, error) {
 	}
 	found.Admit = e.recurringNames(found)
 	return found, nil
+}
+
+func namesIn(header []string) int {
+	return len(slices.DeleteFunc(slices.Clone(header), func(name string) bool { return name == "" }))
 }
 
 // describeTable adds the dialect and the heading to a layout.

@@ -191,12 +191,17 @@ func (p traceFinder) endApart(clocks []*candidate) (apart bool) {
 	return apart
 }
 
-// nameTraces gives a channel whose name says nothing the one that stands over its clock.
-func nameTraces(plan *rules.Plan, header []string) {
-	for _, trace := range plan.Traces {
-		clock := trace.Parts[len(trace.Parts)-1].Column
-		if at := clock + 1; at < len(plan.Names) && plan.Roles[at] == rules.ValueRole && plan.Names[at] == "" && clock < len(header) && header[clock] != "" && !vocab.TitleOf(header[clock]).NamesClock() {
-			plan.Names[at], plan.Names[clock] = header[clock], header[clock]+" time"
+// nameTraces gives each channel that has no name the one that stands over its times, if several have times of their own.
+func (p traceFinder) nameTraces(plan *rules.Plan) {
+	var clocks []int
+	for i, c := range p.columns[:len(p.columns)-1] {
+		if (plan.Roles[i] == rules.ClockRole || p.timely[i] || c.stamped()) && plan.Roles[i+1] == rules.ValueRole && plan.Names[i+1] == "" && c.name != "" && !c.extra && !c.title.NamesClock() {
+			clocks = append(clocks, i)
+		}
+	}
+	for _, i := range clocks {
+		if len(clocks) > 1 {
+			plan.Names[i], plan.Names[i+1] = plan.Names[i]+" time", plan.Names[i]
 		}
 	}
 }

@@ -53,7 +53,7 @@ func isBaseUnit(word []byte) bool {
 	case "%", "%rh", "% rh", "rh", "‰", "°", "°c", "°f", "°k", "° c", "ºc", "ºf", "℃", "℉", "*c", "*f", "*", "'c", "c", "k",
 		"deg", "degc", "degf", "deg c", "deg f", "degree", "degrees", "degrees c", "degrees f", "celsius", "fahrenheit", "kelvin", "rad", "dps", "percent",
 		"volt", "volts", "vdc", "vac", "amp", "amps", "ampere", "watt", "watts", "ohms", "db", "dbm", "dba", "dbfs",
-		"psi", "atm", "mmhg", "inhg", "in wc", "inwc", "inh2o", "ppm", "ppb", "ppt", "ntu", "sccm", "slm", "lux", "lx", "lm", "rpm", "bpm", "cpm", "lpm", "gpm", "cfm", "fps",
+		"psi", "atm", "mmhg", "inhg", "in wc", "inwc", "inh2o", "inh₂o", "ppm", "ppb", "ppt", "ntu", "sccm", "slm", "lux", "lx", "lm", "rpm", "bpm", "cpm", "lpm", "gpm", "cfm", "fps",
 		"in", "inch", "inches", "ft", "feet", "mi", "meter", "meters", "metres", "mph", "kph", "kmh", "kn", "kt", "kts", "knots",
 		"lb", "lbs", "oz", "grams", "gal", "m2", "m3", "m²", "m³", "gauss", "counts", "bytes", "steps",
 		"secs", "second", "seconds", "min", "mins", "minutes", "h", "hr", "hours", "days", "€", "$", "£", "eur", "usd":

@@ -1,5 +1,7 @@
 package stamp
 
+import "math"
+
 func (c *cursor) timeAfterDate(s *Stamp) {
 	before, date := c.at, *s
 	joined := c.takeT() || c.take('_') || c.take('-') || c.take(':') || c.take('/')
@@ -29,7 +31,9 @@ func (c *cursor) timeAfterDate(s *Stamp) {
 		before = c.at
 		c.spaces()
 		if year, width := c.digits(5); width == 4 && year >= 1970 && year <= 2200 && c.peek() != '.' {
-			s.Date[0], s.Yearless = year, false
+			if s.Date[0], s.Yearless = year, false; !s.HasZone {
+				c.offset(s)
+			}
 		} else {
 			c.at = before
 		}
@@ -155,7 +159,10 @@ func (c *cursor) suffixes(s *Stamp) {
 			c.offset(s)
 		}
 	} else {
-		if c.meridiem(s); s.HasDate {
+		if c.meridiem(s); s.Meridiem && c.peek() == '.' && s.Seconds == math.Trunc(s.Seconds) { // 10:42:17 AM.383
+			s.Seconds += c.fraction()
+		}
+		if s.HasDate {
 			c.offset(s)
 		}
 		c.zoneName(s)

@@ -73,19 +73,22 @@ func (p *Parser) records(value []byte, depth int) bool {
 	if !p.flatten(value, &found, true) {
 		return false
 	}
-	if len(found.batches) == 0 && len(found.series) == 0 {
+	if len(found.batches) == 0 && !slices.ContainsFunc(found.series, holdsReadings) {
 		p.Emit()
 		return true
 	}
 	// Of what surrounds a batch, names and times apply to its rows. Numbers such as a count or a
 	// latitude describe a document and are no samples, but a stream's fractions are readings too.
-	if !p.Known.Document && depth == 0 && len(found.series) == 0 && slices.ContainsFunc(p.Fields[mark:], func(f Field) bool { return IsFraction(f.Text) && !isTime(f.Text) }) {
+	emitted := !p.Known.Document && depth == 0 && len(found.series) == 0 && slices.ContainsFunc(p.Fields[mark:], func(f Field) bool { return IsFraction(f.Text) && !isTime(f.Text) })
+	if emitted {
 		p.Emit()
 	}
 	kept := p.Fields[:mark]
 	for _, f := range p.Fields[mark:] {
 		if t := vocab.TitleOf(vocab.Leaf(string(f.Name))); len(kept) < 64 && (!number.Read(f.Text, number.Either).Kind.HasValue() || t.NamesClock() || t.Is(vocab.SenderWords) || !p.Known.Document && t.Has(vocab.TimeWords) && isTime(f.Text)) {
 			kept = append(kept, f)
+		} else if p.Dropped != nil && !emitted {
+			p.Dropped(f)
 		}
 	}
 	p.Fields = kept
@@ -110,6 +113,12 @@ func (p *Parser) records(value []byte, depth int) bool {
 	}
 	p.Lead.Tag = outer
 	return true
+}
+
+// holdsReadings is false of a list that has one time and nothing else, as a database's key for sorting has.
+func holdsReadings(b branch) bool {
+	_, first, several := scan.FirstOf(b.value, 2)
+	return several || b.value[0] == '{' || !isTime(scan.Unquote(first))
 }
 
 // keyedRecord emits one element of a batch, whose key may be its time.

@@ -80,7 +80,8 @@ type Parser struct {
 	arena   []byte // for names and values that are not in the line as such
 	State   *State
 	Emit    func()
-	Problem string // why the last line failed, if the format can tell
+	Dropped func(Field) // if set, is told of each number that only describes a batch
+	Problem string      // why the last line failed, if the format can tell
 	// Guessing is set during detection, when a line that could as well be in
 	// another format should not count for this one.
 	Guessing bool
