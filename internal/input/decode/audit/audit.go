@@ -80,7 +80,7 @@ func (s *Sample) Doubts(told *Told) []string {
 	a := &audit{Sample: s, told: told, kind: 1, channels: s.series(), leftovers: s.leftovers()}
 	a.clockless = !slices.ContainsFunc(s.Records, func(r Record) bool { return len(r.Values) > 0 && !math.IsNaN(r.Time) })
 	names, clock, series, text, values, rows := nameChecks{a}, clockChecks{a}, seriesChecks{a}, textChecks{a}, valueChecks{a}, rowChecks{a}
-	a.tell(names.lostNames, names.spareNames, names.shiftedNames, names.fittedHeader, names.guessedNames, names.openGroups, names.placedNames, names.numberedNames)
+	a.tell(names.lostNames, names.spareNames, names.shiftedNames, names.fittedHeader, names.guessedNames, names.openGroups, names.placedNames, names.numberedNames, names.bareElements)
 	a.tell(values.voidedValues, values.unsignedValues)
 	a.tell(values.unevenLists, values.variedLabels)
 	a.tell(series.guessedRoles, series.splitSeries, series.spells, series.countingLabels)
@@ -92,7 +92,7 @@ func (s *Sample) Doubts(told *Told) []string {
 	a.tell(text.unusedSigns, text.mixedUnits, text.splitNumbers)
 	a.tell(text.farMarkers)
 	a.tell(values.unusedScale)
-	a.tell(rows.summaryRows, rows.earlyReadings, rows.strayEnds)
+	a.tell(rows.summaryRows, rows.messageRows, rows.earlyReadings, rows.strayEnds)
 	a.tell(rows.strayNumbers)
 	return a.doubts
 }

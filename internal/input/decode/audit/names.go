@@ -57,6 +57,15 @@ func (a nameChecks) lostNames() string {
 		quote(poor[0]), spare[0].Number, quote(spare[0].Text))
 }
 
+// bareElements tells of a captured name that says nothing, as that of an element within another does.
+func (a nameChecks) bareElements() string {
+	at := slices.IndexFunc(a.Channels, func(name string) bool { return vocab.NamesNothing(name, nil) })
+	if at < 0 || len(a.Channels) < 2 || a.Layout.Syntax != syntax.CapturesFormat {
+		return ""
+	}
+	return fmt.Sprintf("%s says nothing of its readings, which the lines round them may; if several sensors share it, give captures with --layout, or else --rename", quote(a.Channels[at]))
+}
+
 func isPlace(name string) bool {
 	return vocab.NamesNothing(name[strings.LastIndexByte(name, '/')+1:], nil) || strings.HasSuffix(name, " (2)")
 }

@@ -28,6 +28,25 @@ func (a rowChecks) summaryRows() string {
 	return fmt.Sprintf("rows such as %s are read as samples; if they sum up others, take them out, or make their label a key with --layout", quote(found[0]))
 }
 
+// messageRows tells of a few rows that begin with a word where the others have a count, and are read as they are.
+func (a rowChecks) messageRows() string {
+	var worded []Record
+	counted := 0
+	for _, r := range a.Records {
+		if len(r.Values) == 0 || len(r.Cells) == 0 || a.Layout.Separator == "" || r.Cells[0].Role != layout.Ignore {
+			continue
+		} else if first := r.Cells[0].Text; syntax.IsNumber(first) {
+			counted++
+		} else if len(first) > 0 && !slices.ContainsFunc(first, scan.IsDigit) {
+			worded = append(worded, r)
+		}
+	}
+	if worded == nil || len(worded)*5 > counted {
+		return ""
+	}
+	return fmt.Sprintf("rows such as %s begin with a word, and their numbers are read as samples; if they are messages, list them in notes with --layout", quote(worded[0].Line.Text))
+}
+
 // sumsUp reports whether a cell is the label of a total. In the closing rows, so is a comment or another statistic.
 func sumsUp(c Cell, closing bool) bool {
 	const totals = " total totals subtotal sum average mean avg summe zwischensumme gesamt mittelwert moyenne "

@@ -43,9 +43,9 @@ func (p clockReader) calendarIn(order [2]int) *candidate {
 		part      rules.Part
 		low, high float64
 	}{
-		{" year yr yy yyyy jahr année annee año ano anno ", rules.Part{Kind: rules.YearPart}, 0, 2200},
-		{" month mon mnth mth mo mm monat mois mes mese ", rules.Part{Kind: rules.MonthPart}, 1, 12},
-		{" day dayofmonth mday dy dd da tag jour dia día giorno ", rules.Part{Kind: rules.DayPart}, 1, 31},
+		{" year yr yy yyyy jahr année annee año ano anno vuosi ", rules.Part{Kind: rules.YearPart}, 0, 2200},
+		{" month mon mnth mth mo mm monat mois mes mese kuukausi ", rules.Part{Kind: rules.MonthPart}, 1, 12},
+		{" day dayofmonth mday dy dd da tag jour dia día giorno päivä ", rules.Part{Kind: rules.DayPart}, 1, 31},
 		{" doy dayofyear yday yearday jday jd julian julianday day ", rules.Part{Kind: rules.CountPart, Unit: 86400}, 1, 367},
 		{" hour hours hourofday hr hh h stunde heure hora ", rules.Part{Kind: rules.CountPart, Unit: 3600}, 0, 24},
 		{" hhmm hrmn hrmin hourmin hourminute time ", rules.Part{Kind: rules.HhmmPart}, 0, 2400},

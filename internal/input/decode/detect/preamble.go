@@ -168,7 +168,7 @@ func (t *draft) isRemark(text []byte, cells [][]byte, below []scan.Line, s shape
 	rowWithin := func(lines int) bool {
 		return slices.ContainsFunc(below[:min(lines, len(below))], func(l scan.Line) bool { return t.isRow(l, s) })
 	}
-	return !rowWithin(8) || slices.ContainsFunc(cells, syntax.HoldsSetting) || !rowWithin(3) && slices.ContainsFunc(cells, syntax.IsNumber)
+	return !rowWithin(8) || slices.ContainsFunc(cells, syntax.HoldsSetting) || slices.ContainsFunc(cells, syntax.IsStamp) || !rowWithin(3) && slices.ContainsFunc(cells, syntax.IsNumber)
 }
 
 // repeatedNumber returns the number that fills a row, or 0.

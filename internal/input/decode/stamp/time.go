@@ -177,7 +177,7 @@ func (c *cursor) meridiem(s *Stamp) {
 	next.spaces()
 	var buffer [12]byte
 	word := string(next.word(&buffer))
-	if (word == "a" || word == "p") && (next.takeText(".m.") || next.takeText(". m.")) {
+	if (word == "a" || word == "p") && (next.takeText(".m.") || next.takeText(". m.") || next.takeText(".\u00a0m.") || next.takeText(".\u202fm.")) {
 		word += "m"
 	} else if (word == "a" || word == "p") && s.Short && s.Seconds >= 3600 && (next.at == len(c.text) || next.peek() == '\t') { // 1:30 p
 		word += "m"
