@@ -27,7 +27,7 @@ func (a *Account) Add(s *Screen, name func(channel int) string) {
 				a.count(t.Code, t.Blanked, name(channel))
 			}
 		}
-		if r := &w.Readings; w.MinusOnes >= 20 && r.Low >= 0 && r.High-r.Low >= 10 {
+		if r := &w.Readings; w.MinusOnes >= 20 && r.Low >= 0 && r.High-r.Low >= 10 || w.MinusOnes >= 2 && r.Low >= 10 {
 			a.count(-1, w.MinusOnes, name(channel))
 		}
 		if w.dropsToZero() {

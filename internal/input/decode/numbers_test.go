@@ -3,6 +3,7 @@ package decode
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -53,5 +54,12 @@ func TestAHeadingMayListItsMissingValues(t *testing.T) {
 	rows := "time,a\n" + render("«iso»,«a»", 100, time.Second) + "2025-03-14T11:00:00Z,-1.00e+05\n2025-03-14T11:00:01Z,-1.00e+05\n"
 	if r := decodeFile(t, "# Missing data values: Speed = -9999.9, a = -1.00e+05\n"+rows, Options{}); r.count("a") != 100 {
 		t.Error(r.summary())
+	}
+}
+
+func TestASignInBracketsStands(t *testing.T) {
+	values, _ := decodeFile(t, "t,a\n"+strings.Repeat("x,(+835)\nx,(-3)\nx,(2.5)\n", 9), Options{}).series("a")
+	if !slices.Equal(values[:3], []float64{835, -3, -2.5}) {
+		t.Error(values)
 	}
 }

@@ -127,6 +127,8 @@ func TestWhatALayoutLeavesUnexplainedIsTold(t *testing.T) {
 		"a round negative marker":          {"a,b\n" + rows("«a»,-1000") + "-100,-1000\n-100,-1000\n", "--missing=-100"},
 		"events among numbered rows":       {"sample a b\n" + rows("«n» {x} {y}") + "EFIX 2154968 402\n", "begin with a word"},
 		"an element called Value":          {rows("<pt>\n<time>«iso»</time>\n<hr>\n<Value>{x}</Value>\n</hr>\n<cad>{y}</cad>\n</pt>"), "says nothing"},
+		"the lower half of each name":      {"Time\tSample\tProgram\tApprox.\n\tTemperature\tTemperature\tGas Flow\n" + rows("«iso»\t{x}\t{y}\t{x}"), "line 2 has others"},
+		"two far markers":                  {"a,b\n" + rows("«a»,1«a»") + "-250,-500\n-250,-500\n", "--missing=-250,-500"},
 		"a position in one cell":           {"time,a,GPS\n" + rows("«iso»,{x},47.3«0405» 8.5«0405»"), `in "GPS"`},
 		"a second monitor's clock":         {"when,a,,stamped,b\n" + rows("«2006-01-02 15:04:05»,{x},,«2006-01-02 15:04:05».5,{y}"), "several columns"},
 		"a letter for a clock":             {"a,D\n" + rows("{x},«n».5"), "one letter"},

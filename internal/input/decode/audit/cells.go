@@ -136,6 +136,7 @@ func (a textChecks) splitNumbers() string {
 
 // farMarkers tells of one number that recurs now and then, far beyond all of a channel's other values.
 func (a textChecks) farMarkers() string {
+	var told, markers []string
 	for _, c := range a.channels {
 		for _, end := range [...]float64{slices.Min(c.values), slices.Max(c.values)} {
 			rest := slices.DeleteFunc(slices.Clone(c.values), func(v float64) bool { return v == end })
@@ -151,9 +152,14 @@ func (a textChecks) farMarkers() string {
 				spans = 0
 			}
 			if len(distinct(rest)) >= least/2 && math.Abs(end-median(rest)) > spans*(slices.Max(rest)-slices.Min(rest)) {
-				return fmt.Sprintf("%v recurs far from the other values of %s, and is read as a reading; if it means none, give --missing=%[1]v", end, quote(c.name))
+				if marker := fmt.Sprint(end); len(markers) < 4 && !slices.Contains(markers, marker) {
+					told, markers = append(told, marker+" recurs far from the other values of "+quote(c.name)), append(markers, marker)
+				}
 			}
 		}
 	}
-	return ""
+	if told == nil {
+		return ""
+	}
+	return strings.Join(told, ", and ") + ", and is read as a reading; if it means none, give --missing=" + strings.Join(markers, ",")
 }

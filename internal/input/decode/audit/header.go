@@ -16,6 +16,7 @@ import (
 
 var (
 	plainName = regexp.MustCompile(`^(\(\d+\))?\pL[^:=]+$`)
+	lowerHalf = regexp.MustCompile(`^\p{Lu}\p{Ll}{2}[\pL .]*$`)
 	unitLike  = regexp.MustCompile(`(?i)^([(\[]|deg|°|utc$|units?\b|einheit|smp$|avg$|float|double|real\d*$|hh:mm|.*yyyy)`)
 )
 
@@ -127,6 +128,9 @@ func (a nameChecks) spareNames() string {
 		rival = rival || !a.namesClock() && n > 1 && n*2 >= channels && units < 0.4 && a.Layout.Separator != " " && a.Header-l.Number <= 4+int64(2*(n-2))
 		// Words with none over the clock are the upper half of each name.
 		rival = rival || at == header-1 && n > 1 && n*2 >= channels && units < 0.4 && len(cells[0]) == 0
+		// Words right below the names, which are no units, may be their lower half.
+		worded := share(names, func(name string) bool { return !isUnit([]byte(name)) && lowerHalf.MatchString(name) }) * float64(len(names))
+		rival = rival || at == header+1 && n > 1 && worded*2 > float64(channels) && units < 0.3
 		if rival && len(cells) <= len(a.Layout.Header) && !slices.ContainsFunc(a.Layout.Doubts, func(d string) bool { return strings.Contains(d, "--names") }) {
 			return fmt.Sprintf("the names %s are taken from line %d, though line %d has others, such as %s; to use those, give --names", a.firstNames(), a.Header, l.Number, quote(names[0]))
 		}

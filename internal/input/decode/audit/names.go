@@ -81,7 +81,7 @@ func (a nameChecks) guessedNames() string {
 	if !guessed || a.Named || a.Profiled {
 		return ""
 	} else if slices.ContainsFunc(named, a.isPatterned) && !slices.ContainsFunc(named, a.isLent) {
-		named = slices.DeleteFunc(named, func(name string) bool { return !a.isPatterned(name) })
+		named = slices.DeleteFunc(named, func(name string) bool { return !a.isPatterned(name) && !strings.HasSuffix(name, ".0") })
 	} else if len(named) == 0 || sentences {
 		named = a.Channels
 	}

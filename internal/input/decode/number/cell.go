@@ -119,7 +119,10 @@ func readDressed(b []byte, style Style) (value float64, unit []byte, ok bool) {
 	}
 	switch unit = bytes.TrimSpace(rest); {
 	case b[0] == '(':
-		return -value, nil, string(unit) == ")" && (value < 1e9 || bytes.ContainsAny(b, ",$")) // or it is Unix time
+		if signed := bytes.ContainsAny(b[1:2], "+-"); !signed { // as an accountant writes a negative
+			value = -value
+		}
+		return value, nil, string(unit) == ")" && (math.Abs(value) < 1e9 || bytes.ContainsAny(b, ",$")) // or it is Unix time
 	case string(rest) == "#": // a footnote's mark
 		return value, nil, true
 	case string(rest) == "k" && math.Abs(value) < 1e15:
