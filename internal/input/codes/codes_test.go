@@ -204,6 +204,14 @@ func TestZerosAreToldOnlyIfFewAndFar(t *testing.T) {
 	}
 }
 
+func TestAFewMinusOnesFarBelowTheReadingsAreTold(t *testing.T) {
+	var account Account
+	_, _, s := screened(t, honest(func(i int, noise float64) float64 { return map[bool]float64{true: -1, false: 40 + noise}[i < 5] }), 7, math.NaN())
+	if account.Add(s, func(int) string { return "humidity" }); !strings.Contains(strings.Join(account.Warnings(), ""), "--missing=-1") {
+		t.Error(account.Warnings())
+	}
+}
+
 func BenchmarkPass(b *testing.B) {
 	rng := rand.New(rand.NewPCG(1, 2))
 	var batch sample.Batch

@@ -135,3 +135,31 @@ func TestAPairMayEndWithItsTime(t *testing.T) {
 	}
 	checkSignals(t, decodeFile(t, "["+series("a", "«a»")+","+series("b", "«b»")+"]", Options{}), "a/col1", "b/col1", 300, 60)
 }
+
+func TestDurationsAreAClock(t *testing.T) {
+	for _, spell := range []func(time.Duration) string{
+		func(d time.Duration) string { return "T#" + d.String() },
+		func(d time.Duration) string { return fmt.Sprintf("%d h %d min", int(d.Hours()), int(d.Minutes())%60) },
+		func(d time.Duration) string {
+			return strings.TrimSuffix(strings.Replace(d.String(), "h", "h ", 1), "m0s") + map[bool]string{true: "m"}[d > 0]
+		},
+	} {
+		input := "Elapsed,a,b\n"
+		for i := range 300 {
+			input += fmt.Sprintf("%s,%v,%v\n", spell(time.Duration(i)*5*time.Minute), valueA(i), valueB(i))
+		}
+		checkSignals(t, decodeFile(t, input, Options{}), "a", "b", 300, 300)
+		checkRoundTrip(t, input, Options{})
+	}
+}
+
+func TestTheDashOfAListBeginsABlock(t *testing.T) {
+	checkSignals(t, decodeFile(t, render("- a: «a»\n  c: 1.5\n  time: «2006-01-02 15:04:05»\n  b: «b»", 300, time.Second), Options{}), "a", "b", 300, 1)
+}
+
+func TestATimeBeforeReadingsBeginsNoSeries(t *testing.T) {
+	r := decodeFile(t, render(`{"ob":[«unix»,«a»,«b»]}`, 300, time.Second), Options{})
+	if r.count("ob.1") != 300 || r.count("ob.2") != 300 {
+		t.Error(r.summary())
+	}
+}

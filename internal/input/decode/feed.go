@@ -130,5 +130,5 @@ func (d *Decoder) clean(text []byte) []byte {
 	if t.Unrecorded {
 		d.state.recoverCodePage(out)
 	}
-	return t.Decode(out)
+	return scan.Unbox(t.Decode(out))
 }

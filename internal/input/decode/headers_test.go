@@ -91,3 +91,10 @@ func TestRangesAndRowsWithNoReadingAreNoNames(t *testing.T) {
 		})
 	}
 }
+
+func TestATableMayBeDrawnWithBoxes(t *testing.T) {
+	rows := render("│ «2006-01-02 15:04:05» │ «a» │ «b» │", 300, time.Second) + "└──────┴───┴───┘\n"
+	for _, head := range []string{"┌─time─┬─a─┬─b─┐\n", "┏━━━━━━┳━━━┳━━━┓\n┃ time ┃ a ┃ b ┃\n┡━━━━━━╇━━━╇━━━┩\n"} {
+		checkSignals(t, decodeFile(t, head+rows, Options{}), "a", "b", 300, 1)
+	}
+}

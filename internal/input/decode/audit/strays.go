@@ -94,6 +94,8 @@ func (a rowChecks) strayEnds() string {
 	}
 	if len(untimed) > 0 && len(untimed)*50 < len(a.Records) && (a.Layout.Separator != "" || a.Layout.Habits.Patterns != nil && !a.Layout.Clock.Sparse) {
 		return fmt.Sprintf("a few rows such as %s have no time, and are read as samples; if they are none, list them in notes with --layout", quote(untimed[0].Line.Text))
+	} else if len(untimed) > 0 && !a.clockless && a.Layout.Separator != "" && !a.Layout.Clock.Sparse && !a.Layout.Prefixed {
+		return fmt.Sprintf("rows such as %s have no time, and are placed by the stamps round them; if another column times every row, name it with --time", quote(untimed[0].Line.Text))
 	}
 	return ""
 }

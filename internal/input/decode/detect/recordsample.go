@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/lagtop/lagtop/internal/input/decode/layout"
+	"github.com/lagtop/lagtop/internal/input/decode/scan"
 	"github.com/lagtop/lagtop/internal/input/decode/syntax"
 	"github.com/lagtop/lagtop/internal/input/decode/vocab"
 )
@@ -19,7 +20,7 @@ type record struct {
 	lead   syntax.Lead
 	fields []syntax.Field
 	line   int64
-	parted bool // a blank line, a rule or a pause comes before it
+	parted bool // a blank line, a rule, a pause or the dash of a list comes before it
 }
 
 // recordSample is the records of the lines that are evidence.
@@ -62,7 +63,8 @@ func (e recordFinder) sampleRecords(s *syntax.Syntax, known syntax.Habits) *reco
 		out.records, out.arrivals = append(out.records, r), append(out.arrivals, p.Line.Arrival)
 	}
 	for i, l := range slices.Concat(e.Lines, e.Later) {
-		parted = parted || l.Number > p.Line.Number+p.Line.Count() || l.Arrival-p.Line.Arrival > pauseSeconds
+		item := scan.HasPrefix(l.Text, "- ") && i+1 < len(e.Lines) && scan.HasPrefix(e.Lines[i+1].Text, "  ")
+		parted = parted || item || l.Number > p.Line.Number+p.Line.Count() || l.Arrival-p.Line.Arrival > pauseSeconds
 		if p.Line = l; i >= len(e.Lines) {
 			p.State.Section = "" // lines picked from further on have lost their headings
 		}

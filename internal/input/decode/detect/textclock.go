@@ -156,16 +156,19 @@ func (p clockReader) chooseOrder(c *candidate, dates []stamp.Stamp) {
 // formattedClocks tries, on text that is named as the time, the spellings that could otherwise be durations or codes.
 func (p clockReader) formattedClocks() (found []*candidate) {
 	for i, column := range p.columns {
-		for _, format := range [...]string{"%Hh%Mm%Ss", "%Hh%M", "%Y%m%d %H%M%S"} {
+		for _, spelt := range [...]layout.Column{{Format: "%Hh%Mm%Ss"}, {Format: "%Hh%M"}, {Format: "%Y%m%d %H%M%S"}, {Holds: "duration"}} {
 			if !column.title.NamesClock() || column.texts*2 < p.rows {
 				break
 			}
-			c := &candidate{Clock: rules.Clock{Kind: sample.TimeOfDay, Parts: []rules.Part{rules.PartOf(layout.Column{Format: format}, i, 0)}}}
+			c := &candidate{Clock: rules.Clock{Kind: sample.TimeOfDay, Parts: []rules.Part{rules.PartOf(spelt, i, 0)}}}
 			if c.Parts[0].Dated {
 				c.Kind = sample.Calendar
+			} else if spelt.Format == "" {
+				c.Kind = sample.Elapsed
 			}
-			if run := p.try(c).course; run.n == column.texts && run.oneWay() {
+			if run := p.try(c).course; run.n == column.texts+column.dressed && run.oneWay() {
 				found = append(found, c)
+				break
 			}
 		}
 	}

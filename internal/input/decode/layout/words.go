@@ -55,7 +55,7 @@ type Part string
 // Parts lists them, in the order of their codes in the readers.
 func Parts() []Part {
 	return []Part{"stamp", "packed date", "time of day", "count", "spreadsheet days", "decimal year",
-		"year", "month", "month name", "day", "hhmm", "quarter", "am or pm", "zone"}
+		"year", "month", "month name", "day", "hhmm", "quarter", "am or pm", "zone", "duration"}
 }
 
 // Count is a number of the column's unit.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/lagtop/lagtop/internal/input/decode/scan"
@@ -85,6 +86,9 @@ func (c *Clock) Read(cells [][]byte, zone *time.Location) (float64, bool) {
 			if s.Seconds = math.Mod(s.Seconds, noon); cell[0]|0x20 == 'p' {
 				s.Seconds += noon
 			}
+		case DurationPart:
+			length, err := time.ParseDuration(durationWords.Replace(string(cell)))
+			s.Seconds, ok = s.Seconds+length.Seconds(), err == nil
 		case ZonePart:
 			ok = s.SetZone(cell)
 		case TimePart:
@@ -113,6 +117,9 @@ func (c *Clock) Read(cells [][]byte, zone *time.Location) (float64, bool) {
 	}
 	return s.Seconds + c.Offset, true
 }
+
+// durationWords spells "1 h 5 min" and a PLC's "T#1s250ms" as package time does.
+var durationWords = strings.NewReplacer(" ", "", "_", "", "T#", "", "min", "m")
 
 // DecimalsOf returns where the digits after a cell's last point begin, and how many they are.
 func DecimalsOf(cell []byte) (at, n int) {

@@ -34,6 +34,7 @@ const (
 	QuarterPart
 	MeridiemPart
 	ZonePart
+	DurationPart // 1h 5m
 )
 
 type Part struct {

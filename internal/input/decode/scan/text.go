@@ -1,6 +1,12 @@
 package scan
 
-import "encoding/binary"
+import (
+	"bytes"
+	"encoding/binary"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
 
 // IsOrdinary reports whether text is all printable ASCII and tabs.
 func IsOrdinary(text []byte) bool {
@@ -94,4 +100,20 @@ func Offset(text, part []byte) int {
 		return at
 	}
 	return -1
+}
+
+// Unbox respells a line of a table that is drawn with box characters, as one of bars.
+func Unbox(text []byte) []byte {
+	if first, _ := utf8.DecodeRune(text); !strings.ContainsRune("│┃┌┏╭├┡┣└┗╰", first) || bytes.Count(text, []byte("\xe2\x94")) < 3 || strings.ContainsRune("├└", first) && bytes.ContainsFunc(text, unicode.IsLetter) { // or it is a tree's branch
+		return text
+	}
+	return bytes.Map(func(r rune) rune {
+		switch {
+		case r == '─' || r == '━':
+			return ' '
+		case r >= '─' && r <= '╿':
+			return '|'
+		}
+		return r
+	}, text)
 }

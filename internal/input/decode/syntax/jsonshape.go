@@ -43,11 +43,17 @@ func (p *Parser) classify(value []byte, found *branches, top bool) *[]branch {
 		if _, cell, _ := scan.FirstOf(first, 1); long || found.names != nil || cell != nil && isTime(scan.Unquote(cell)) {
 			return &found.batches
 		}
-	case long && p.Known.Document, found.timed, isTime(scan.Unquote(first)) && !top:
+	case long && p.Known.Document, found.timed, isTime(scan.Unquote(first)) && !top && !isRow(value):
 		found.timed = found.timed || isTime(scan.Unquote(first))
 		return &found.series
 	}
 	return nil
+}
+
+// isRow reports whether the time that begins a list is followed by readings, and not by more times.
+func isRow(list []byte) bool {
+	m := scan.MembersOf(list)
+	return m.Next() && m.Next() && !isTime(scan.Unquote(m.Value))
 }
 
 // holdsObject reports whether a string is itself JSON, as a broker's payload is.
