@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/lagtop/lagtop/internal/sample"
 )
 
 func TestClocksThatAreEasyToMisread(t *testing.T) {
@@ -97,7 +99,7 @@ func TestACountWithNoUnitYieldsToUnixTime(t *testing.T) {
 
 func TestACountWithNoUnitIsJudgedByItsSteps(t *testing.T) {
 	for _, c := range []struct{ first, step, jitter, want float64 }{
-		{1015, 1000, 3, 1e-3}, {6, 101, 0, 1e-3}, {3, 52, 1, 1e-3}, {7, 1e5, 31, 1e-6}, {7, 1e8, 31, 1e-9}, {0, 100, 0, 1}, {1, 100, 0, 1}, {5, 62, 1, 1}, {5, 571, 1, 1}, {17, 300, 1, 1}, {3, 10, 1, 1}, {0.5, 100, 0, 1},
+		{1015, 1000, 3, 1e-3}, {6, 101, 0, 1e-3}, {3, 52, 1, 1e-3}, {7, 1e5, 31, 1e-6}, {7, 1e8, 31, 1e-9}, {0, 100, 0, 1}, {0, 210, 0, 1}, {0, 259200, 0, 1}, {1, 100, 0, 1}, {5, 62, 1, 1}, {5, 571, 1, 1}, {17, 300, 1, 1}, {3, 10, 1, 1}, {0.5, 100, 0, 1},
 	} {
 		input := "timestamp,a\n"
 		for i := range 100 {
@@ -160,6 +162,16 @@ func TestTheDashOfAListBeginsABlock(t *testing.T) {
 func TestATimeBeforeReadingsBeginsNoSeries(t *testing.T) {
 	r := decodeFile(t, render(`{"ob":[«unix»,«a»,«b»]}`, 300, time.Second), Options{})
 	if r.count("ob.1") != 300 || r.count("ob.2") != 300 {
+		t.Error(r.summary())
+	}
+}
+
+func TestACountdownIsNoClock(t *testing.T) {
+	input := "time,a\n"
+	for i := range 300 {
+		input += fmt.Sprintf("%v,%v\n", time.Duration(400-i)*time.Second, valueA(i))
+	}
+	if r := decodeFile(t, input, Options{}); r.Rows[0].Clock != sample.NoClock {
 		t.Error(r.summary())
 	}
 }

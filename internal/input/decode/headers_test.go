@@ -81,7 +81,7 @@ func TestRangesAndRowsWithNoReadingAreNoNames(t *testing.T) {
 	for name, c := range map[string]struct{ head, row, a, b string }{
 		"input ranges":         {"Range,±10V,±5V\nUnit,V,V\n#End,(1)HA-V01,(1)HA-V02\n", "«iso»,«a»,«b»", "(1)HA-V01", "(1)HA-V02"},
 		"a fan that is absent": {"", date + "a | «a» degrees C | ok\nFan7 | no reading | ns\nb | «b» RPM | ok", "a", "b"},
-		"a chip's number":      {"", "«15:04:05» HTS221: [temp] «a» C, [hum] «b»%", "temp", "hum"},
+		"a unit in brackets":   {"", "«15:04:05» a [pct] «a» b [raw] «b»", "a", "b"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := decodeFile(t, c.head+render(c.row, 300, time.Second), Options{})

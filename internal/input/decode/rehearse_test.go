@@ -144,7 +144,7 @@ func TestWhatALayoutLeavesUnexplainedIsTold(t *testing.T) {
 		"rain after the hour":              {"Year,Month,Day,Hour,mm,a\n" + strings.ReplaceAll(wander("«2006,01,02,15»,{y},{x}", time.Hour), ",-", ","), "could be a reading"},
 		"a last row of maxima":             {"No.,time,a\n" + rows("«n»,«iso»,{x}") + "Max,2025-03-14T10:17:11Z,9.1\n", "sum up"},
 		"units below the names":            {"Temp,Press,Flow\nTime,C,bar,l/min\n" + rows("«iso»,{x},{y},{x}"), "named nothing"},
-		"a marker that is near":            {"a\n" + strings.Repeat(render("«a»", 30, 0)+"-1\n", 20), "--missing=-1"},
+		"a marker that is near":            {"a\n" + strings.Repeat(render("«a»", 30, 0)+"-2\n", 20), "--missing=-2"},
 		"seconds after a point":            {"time,a\n" + rows("«2006-01-02 15:04.05»,{x}"), "could be seconds"},
 		"one day of another calendar":      {"time,Day,a\n" + rows("«iso»,60748,{x}"), "part of a date"},
 		"names in a list of objects":       {`{"parameters":[{"name":"n"},{"name":"v"}],"data":[` + commas(rows(`["«iso»",{x},{y}]`)) + "]}", "only places"},

@@ -140,8 +140,8 @@ func (a textChecks) farMarkers() string {
 	for _, c := range a.channels {
 		for _, end := range [...]float64{slices.Min(c.values), slices.Max(c.values)} {
 			rest := slices.DeleteFunc(slices.Clone(c.values), func(v float64) bool { return v == end })
-			// Package codes tells of zeros.
-			if len(rest)+1 >= len(c.values) || end == 0 || slices.Contains(a.Missing, end) || codes.Known(end) {
+			// Package codes tells of zeros, and of a -1 far below the rest.
+			if len(rest)+1 >= len(c.values) || end == 0 || end == -1 && !slices.ContainsFunc(rest, func(v float64) bool { return v < 10 }) || slices.Contains(a.Missing, end) || codes.Known(end) {
 				continue
 			}
 			// A negative whole number or a full register among fractions need not be so far.

@@ -144,7 +144,7 @@ func scoreHeader(cells [][]byte, s shape) float64 {
 		switch {
 		case len(cell) == 0, isRule(name):
 			continue
-		case class == syntax.NumberClass, class == syntax.StateClass && s[i] == syntax.StateClass, syntax.HoldsSetting(cell), len(name) > 2 && name[:2] == "±" && scan.IsDigit(name[2]):
+		case class == syntax.NumberClass, class == syntax.StateClass && s[i] == syntax.StateClass, syntax.HoldsSetting(cell), len(name) > 2 && name[:2] == "±" && scan.IsDigit(name[2]) && !strings.Contains(name, " "):
 			numbers++
 			continue
 		case class == syntax.StampClass:

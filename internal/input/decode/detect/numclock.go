@@ -222,7 +222,8 @@ func (p clockReader) chooseUnit(c *candidate, column *column, run course, unit f
 func likelyUnit(run course) float64 {
 	round := math.Pow10(int(math.Log10(max(run.step, 1) / 0.99)))
 	delayed := slices.ContainsFunc([]float64{1, 2, 2.5, 5}, func(times float64) bool { return run.step < 1.07*times*round && run.step >= 0.99*times*round })
-	offGrid := math.Mod(run.high-run.low, round/2) != 0 || math.Mod(run.step, round/2) != 0 || round > 100 && math.Mod(run.low, round) > 1
+	oddStart := math.Mod(run.low, run.step) > 1 && (math.Mod(run.step, round/2) != 0 || round > 100)
+	offGrid := math.Mod(run.step, 60) != 0 && (oddStart || math.Mod(run.high-run.low, run.step) != 0)
 	switch {
 	case !run.whole || run.n < 16 || run.even <= 0.8 || run.step < 50 || !delayed || !offGrid:
 		return 1

@@ -105,7 +105,7 @@ var missingMarker = regexp.MustCompile(`(?i)\b(?:missing(?:[ _](?:data|values?))
 // markerList finds a line such as "Missing values: Speed = -9999.9, Temp = -1e5", and listedMarker each of its numbers.
 var (
 	markerList   = regexp.MustCompile(`(?i)\bmissing(?: data)? values?:(.*=.*)`)
-	listedMarker = regexp.MustCompile(`= *(-\d[\d.]*(?:[eE][-+]?\d+)?)\b`)
+	listedMarker = regexp.MustCompile(`= *(-\d{3}[\d.]*|-99[\d.]*|-\d[\d.]*[eE]\+?\d+)\b`) // a small one may be another column's reading
 )
 
 // noteMissing adds to a layout the numbers that its heading declares to mean no reading.
@@ -168,7 +168,12 @@ func (t *draft) isRemark(text []byte, cells [][]byte, below []scan.Line, s shape
 	rowWithin := func(lines int) bool {
 		return slices.ContainsFunc(below[:min(lines, len(below))], func(l scan.Line) bool { return t.isRow(l, s) })
 	}
-	return !rowWithin(8) || slices.ContainsFunc(cells, syntax.HoldsSetting) || slices.ContainsFunc(cells, syntax.IsStamp) || !rowWithin(3) && slices.ContainsFunc(cells, syntax.IsNumber)
+	return !rowWithin(8) || slices.ContainsFunc(cells, syntax.HoldsSetting) || slices.ContainsFunc(cells, isTimeOfDay) || !rowWithin(3) && slices.ContainsFunc(cells, syntax.IsNumber)
+}
+
+func isTimeOfDay(cell []byte) bool {
+	s, ok := stamp.Parse(cell)
+	return ok && s.HasTime && !s.HasDate && !s.Short
 }
 
 // repeatedNumber returns the number that fills a row, or 0.

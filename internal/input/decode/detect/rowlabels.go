@@ -21,15 +21,7 @@ func (c *column) constant() []byte {
 	return c.first()
 }
 
-func (c *column) label() string { return string(unbracket(bytes.TrimRight(c.constant(), ":=,"))) }
-
-// unbracket gives the word in "[temp]". A unit, or a status in capitals, keeps its brackets, and so is no label.
-func unbracket(word []byte) []byte {
-	if n := len(word); n > 2 && word[0] == '[' && word[n-1] == ']' && word[1] >= 'a' && !looksLikeUnit(word[1:n-1]) && !number.IsUnit(word[1:n-1]) {
-		return word[1 : n-1]
-	}
-	return word
-}
+func (c *column) label() string { return string(bytes.TrimRight(c.constant(), ":=,")) }
 
 // labelOf returns the nearest column to one side of another that is a constant word, or -1.
 func labelOf(columns []*column, i, side int) int {
@@ -37,7 +29,7 @@ func labelOf(columns []*column, i, side int) int {
 	for at := i + side; at >= 0 && at < len(columns) && (at-i)*side <= reach; at += side {
 		if word := columns[at].constant(); word == nil || string(word) == "|" {
 			break
-		} else if scan.IsLetter(unbracket(word)[0]) && len(word) <= 32 && syntax.LastWord(word) != nil && (number.Read(word, number.Point).Kind != number.Missing || string(word) == "Na") {
+		} else if scan.IsLetter(word[0]) && len(word) <= 32 && syntax.LastWord(word) != nil && (number.Read(word, number.Point).Kind != number.Missing || string(word) == "Na") {
 			return at
 		}
 	}

@@ -38,7 +38,7 @@ func (p senderFinder) findSenders(out *rules.Plan, times []float64) {
 			if lone && c.name == "" && i == 0 && values[0] == 1 && c.texts == p.rows && c.distinct() == 1 && p.usual == number.Point && !syntax.IsKey(c.first()) {
 				named, long = true, true
 			}
-			if named != (pass == byName) || !named && c.numeric() != (pass == byNumbers) || len(out.Senders) >= 4 && (!named || len(out.Senders) == 8 || c.distinct() == 1) {
+			if named != (pass == byName) || !named && c.numeric() != (pass == byNumbers) || len(out.Senders) >= 4 && (!named || !lone || len(out.Senders) == 8 || c.distinct() == 1) {
 				continue
 			}
 			anyNumber := c.numeric() && !named && !c.title.NamesIdentifier() && !c.title.Is(vocab.NameWords) && !c.extra

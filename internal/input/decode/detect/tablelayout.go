@@ -55,7 +55,7 @@ func (e tableFinder) tableLayout(d syntax.Dialect) (*Finding, error) {
 		t.Width = min(named, scan.MaxChannels)
 	}
 	p := e.sampleColumns(t, h, s)
-	if e.Ended && namesIn(h.names)*2 < t.Width && t.Width > 64 && t.Width > 10*p.rows && !e.Options.Forced() {
+	if e.Ended && (t.Header == nil || namesIn(h.names)*2 < t.Width && s[0] == syntax.TextClass) && t.Width > 64 && t.Width > 10*p.rows && !e.Options.Forced() {
 		return nil, fmt.Errorf("the table has %s of %d cells; lagtop wants a row for each time and a column for each channel, so transpose it", text.Count(p.rows, "row"), t.Width)
 	}
 	e.applyProfile(p.columns)

@@ -166,7 +166,7 @@ func (p clockReader) formattedClocks() (found []*candidate) {
 			} else if spelt.Format == "" {
 				c.Kind = sample.Elapsed
 			}
-			if run := p.try(c).course; run.n == column.texts+column.dressed && run.oneWay() {
+			if run := p.try(c).course; run.n == column.texts+column.dressed && run.oneWay() && (run.rising() || c.Kind != sample.Elapsed) { // a countdown is none
 				found = append(found, c)
 				break
 			}

@@ -31,9 +31,7 @@ func (c *cursor) timeAfterDate(s *Stamp) {
 		before = c.at
 		c.spaces()
 		if year, width := c.digits(5); width == 4 && year >= 1970 && year <= 2200 && c.peek() != '.' {
-			if s.Date[0], s.Yearless = year, false; !s.HasZone {
-				c.offset(s)
-			}
+			s.Date[0], s.Yearless = year, false
 		} else {
 			c.at = before
 		}
