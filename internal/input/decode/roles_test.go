@@ -109,3 +109,10 @@ func TestARampCalledTsIsATemperature(t *testing.T) {
 		t.Error(r.summary())
 	}
 }
+
+func TestAReadingsOwnIdentifierNamesNoSender(t *testing.T) {
+	row := func(name, value string) string {
+		return `{"id":"` + name + `«0405»9905-7c1e-52aa-b3f0-ea60bccd8918","time":"«iso»","parameter":"` + name + `","value":` + value + "}"
+	}
+	checkSignals(t, decodeFile(t, render(row("a", "«a»")+"\n"+row("b", "«b»")+"\n"+row("c", "1"), 300, time.Second), Options{}), "a", "b", 300, 1)
+}

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -173,6 +174,9 @@ func (a textChecks) commentedRows() string {
 	return fmt.Sprintf("most lines, such as %s, are taken for comments and skipped; if they are rows, take the sign off them, or give captures with --layout", quote(comments[len(comments)/2].Text))
 }
 
+// severalNumbers knows a cell such as a position, which may well move one way.
+var severalNumbers = regexp.MustCompile(`^[-+(]?[\d.]+[ ,;/]+[-+]?\d+\.\d+`)
+
 // unreadNumbers tells of digits that became nothing, and go up and down or are all that changes.
 func (a textChecks) unreadNumbers() string {
 	isCode := func(text string) bool { // a hash, a checksum or another time
@@ -181,7 +185,7 @@ func (a textChecks) unreadNumbers() string {
 	}
 	still := len(a.channels) > 0 && !slices.ContainsFunc(a.channels, func(c *series) bool { return slices.Min(c.values) < slices.Max(c.values) })
 	for _, l := range a.leftovers {
-		if t := vocab.TitleOf(l.name); l.changes() && (!l.ordered() || still || l.name != "" && !a.clockless && !t.Has(vocab.TimeWords) && strings.Count(l.present[0], ".") == 2 && strings.ContainsAny(l.present[0], " ,;/")) && !l.listed() && share(l.present, isCode) < 0.5 && !t.NamesIdentifier() && !t.Has(vocab.CommentWords) && (!t.Has(" crc chk checksum hash ") || strings.Contains(l.present[0], ".")) {
+		if t := vocab.TitleOf(l.name); l.changes() && (!l.ordered() || still || l.name != "" && !a.clockless && !t.Has(vocab.TimeWords) && severalNumbers.MatchString(l.present[0])) && !l.listed() && share(l.present, isCode) < 0.5 && !t.NamesIdentifier() && !t.Has(vocab.CommentWords) && (!t.Has(" crc chk checksum hash ") || strings.Contains(l.present[0], ".")) {
 			return fmt.Sprintf("the changing numbers in %v are not read; to read them, give captures with --layout", l)
 		}
 	}

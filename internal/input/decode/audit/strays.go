@@ -28,10 +28,11 @@ func (a rowChecks) summaryRows() string {
 	return fmt.Sprintf("rows such as %s are read as samples; if they sum up others, take them out, or make their label a key with --layout", quote(found[0]))
 }
 
-// messageRows tells of a few rows that begin with a word where the others have a count, and are read as they are.
+// messageRows tells of a few rows that begin with a word where the others have a count, or all have
+// another word, and are read as they are.
 func (a rowChecks) messageRows() string {
 	var worded []Record
-	counted := 0
+	usual, counted := map[string]int{}, 0
 	for _, r := range a.Records {
 		if len(r.Values) == 0 || len(r.Cells) == 0 || a.Layout.Separator == "" || r.Cells[0].Role != layout.Ignore {
 			continue
@@ -39,12 +40,17 @@ func (a rowChecks) messageRows() string {
 			counted++
 		} else if len(first) > 0 && !slices.ContainsFunc(first, scan.IsDigit) {
 			worded = append(worded, r)
+			usual[string(first)]++
 		}
 	}
-	if worded == nil || len(worded)*5 > counted {
+	if counted == 0 && a.Layout.Header == nil {
+		counted = len(worded)
+		worded = slices.DeleteFunc(worded, func(r Record) bool { return usual[string(r.Cells[0].Text)]*10 > counted*9 })
+	}
+	if len(worded) == 0 || len(worded)*5 > counted {
 		return ""
 	}
-	return fmt.Sprintf("rows such as %s begin with a word, and their numbers are read as samples; if they are messages, list them in notes with --layout", quote(worded[0].Line.Text))
+	return fmt.Sprintf("rows such as %s begin with a word that the others lack, and their numbers are read as samples; if they are messages, list them in notes with --layout", quote(worded[0].Line.Text))
 }
 
 // sumsUp reports whether a cell is the label of a total. In the closing rows, so is a comment or another statistic.

@@ -13,12 +13,14 @@ import (
 
 // Rows with no header may label themselves, as in "temp is 21.4 C".
 
-// constant returns the word that fills the column, or nil.
+// constant returns the word that fills the column, but for a greeting in the first row, or nil.
 func (c *column) constant() []byte {
-	if c.numbers > 0 || c.distinct() != 1 {
-		return nil
+	if c.numbers == 0 && c.distinct() == 1 {
+		return c.first()
+	} else if n := len(c.cells); c.numbers == 0 && c.distinct() == 2 && n >= 32 && len(c.cells[1]) > 0 && !slices.ContainsFunc(c.cells[1:], func(cell []byte) bool { return !bytes.Equal(cell, c.cells[1]) }) {
+		return c.cells[1]
 	}
-	return c.first()
+	return nil
 }
 
 func (c *column) label() string { return string(bytes.TrimRight(c.constant(), ":=,")) }

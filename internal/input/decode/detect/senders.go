@@ -194,6 +194,8 @@ func (p senderFinder) partsRows(c *column, r recurrence, named, lone, leading bo
 	switch {
 	case named && c.title.Is(vocab.NameWords) && r.distinct > 1 && r.switches == r.distinct-1 && r.rewinds == 0 && r.clashes > 0 && r.left == r.clashes:
 		return false // it names stretches, such as files end to end, and another column parts their rows
+	case named && r.distinct == r.rows && r.rows >= 64 && len(c.first()) >= 32 && r.clashes*10 < r.rows*9:
+		return false // each reading has an identifier of its own
 	case named:
 		// A sample of a long table may be all one time, with no name twice.
 		return recurs || r.clashes*2 > r.rows || lone && !c.numeric() && !c.title.Is(" id ") || p.sight == Glimpse && r.rows < 16

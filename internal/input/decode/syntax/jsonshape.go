@@ -53,7 +53,8 @@ func (p *Parser) classify(value []byte, found *branches, top bool) *[]branch {
 // isRow reports whether the time that begins a list is followed by readings, and not by more times.
 func isRow(list []byte) bool {
 	m := scan.MembersOf(list)
-	return m.Next() && m.Next() && IsNumber(m.Value) && !isTime(m.Value)
+	m.Next()
+	return m.Next() && IsNumber(m.Value) && !isTime(m.Value)
 }
 
 // holdsObject reports whether a string is itself JSON, as a broker's payload is.

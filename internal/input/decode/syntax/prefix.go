@@ -80,6 +80,9 @@ func (p *Lead) cutStamp(text []byte) ([]byte, bool) {
 	if unit, _, more := bytes.Cut(rest, []byte(",")); more && bytes.IndexByte(text[max(0, n-4):n], ',') >= 0 && number.IsUnit(scan.Trim(unit)) { // 10:15:30,432 W,… has no milliseconds
 		return nil, false
 	}
+	if cell, _, more := bytes.Cut(rest, []byte(",")); more && bytes.IndexByte(text[max(0, n-3):n], ',') >= 0 && scan.HasPrefix(cell, " ") && IsFraction(cell[1:]) { // nor 10:15:30,47 36.1,…
+		return nil, false
+	}
 	p.Stamp, p.Title = text[:n], "time"
 	return p.cutProcess(rest), true
 }
