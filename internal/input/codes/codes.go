@@ -10,7 +10,7 @@ import "math"
 func known(v float64) (code, sure bool) {
 	switch v {
 	case 85, 185, -127, -196.6, // a DS18B20 that has just reset or does not answer, in °C and °F
-		99, 99.9, 99.99, 999, 999.9, 999.99, 9999, 9999.9, 9999.99, 9999.999, 99999, 999999,
+		99, 99.9, 99.99, 999, 999.9, 999.99, 9999, 9999.9, 9999.99, 9999.999, 99999, 999999, 9999999, 99999999, 999999999,
 		-273, -273.1, -273.15, // 0 K, in °C
 		-99, -200, 32767, -32767, -32768, 65535, 4294967295, 3276.7, 6553.5, 327.67, 655.35: // a full register, perhaps in tenths or hundredths
 		return true, false

@@ -175,3 +175,13 @@ func TestACountdownIsNoClock(t *testing.T) {
 		t.Error(r.summary())
 	}
 }
+
+func TestAStopwatchThatStartsLateIsDoubted(t *testing.T) {
+	input := "time,a\n"
+	for i := 5; i < 600; i += 5 {
+		input += fmt.Sprintf("%d:%02d,%v\n", i/60, i%60, valueA(i))
+	}
+	if r := decodeFile(t, input, Options{}); !r.warns("minutes and seconds") {
+		t.Error(r.summary())
+	}
+}

@@ -133,6 +133,8 @@ func TestWhatALayoutLeavesUnexplainedIsTold(t *testing.T) {
 		"stamps that begin late":           {"time,a\n" + strings.Repeat(",1.5\n", 12) + rows("«iso»,{x}"), "have no time"},
 		"degrees and minutes":              {"time,Lat,a\n" + rows("«2006-01-02 15:04:05»,47 36.«0405»,{x}"), `in "Lat"`},
 		"a greeting as wide as the rows":   {"Start\tVersion\t3\tConfig\t14\n" + rows("DATA\toxygen\t{x}\ttemp\t{y}"), "a word that the others lack"},
+		"hours across the row":             {render("«2006-01-02»"+strings.Repeat(",«a»", 24), 100, 24*time.Hour), "times of day"},
+		"a full register among counts":     {"a,b\n" + rows("«5»,«a»") + "255,20.5\n255,20.5\n", "--missing=255"},
 		"a position in one cell":           {"time,a,GPS\n" + rows("«iso»,{x},47.3«0405» 8.5«0405»"), `in "GPS"`},
 		"a second monitor's clock":         {"when,a,,stamped,b\n" + rows("«2006-01-02 15:04:05»,{x},,«2006-01-02 15:04:05».5,{y}"), "several columns"},
 		"a letter for a clock":             {"a,D\n" + rows("{x},«n».5"), "one letter"},

@@ -94,6 +94,7 @@ func (s *Sample) Doubts(told *Told) []string {
 	a.tell(values.unusedScale)
 	a.tell(rows.summaryRows, rows.messageRows, rows.earlyReadings, rows.strayEnds)
 	a.tell(rows.strayNumbers)
+	a.tell(rows.hoursAcross)
 	return a.doubts
 }
 

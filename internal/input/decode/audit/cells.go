@@ -144,10 +144,11 @@ func (a textChecks) farMarkers() string {
 			if len(rest)+1 >= len(c.values) || end == 0 || end == -1 && !slices.ContainsFunc(rest, func(v float64) bool { return v < 10 }) || slices.Contains(a.Missing, end) || codes.Known(end) {
 				continue
 			}
-			// A negative whole number or a full register among fractions need not be so far.
+			// A full register, or a negative whole number among fractions, need not be so far.
 			spans := 5.0
-			register := end >= 127 && math.Mod(math.Log2(end+1), 1) == 0
-			if (end < 0 || register) && end == math.Trunc(end) && share(rest, func(v float64) bool { return v == math.Trunc(v) }) < 0.5 && len(rest)*10 >= len(c.values)*9 {
+			if end >= 127 && math.Mod(math.Log2(end+1), 1) == 0 && len(rest)*5 >= len(c.values)*4 {
+				spans = 1.5
+			} else if end < 0 && end == math.Trunc(end) && share(rest, func(v float64) bool { return v == math.Trunc(v) }) < 0.5 && len(rest)*10 >= len(c.values)*9 {
 				spans = 1.5
 			} else if end <= -100 && len(rest) > 0 && slices.Min(rest) > 0 && end == -math.Pow10(int(math.Round(math.Log10(-end)))) { // nor need a round one, if it alone is negative
 				spans = 0

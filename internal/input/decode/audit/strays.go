@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/lagtop/lagtop/internal/input/decode/layout"
 	"github.com/lagtop/lagtop/internal/input/decode/scan"
@@ -104,6 +105,25 @@ func (a rowChecks) strayEnds() string {
 		return fmt.Sprintf("rows such as %s have no time, and are placed by the stamps round them; if another column times every row, name it with --time", quote(untimed[0].Line.Text))
 	}
 	return ""
+}
+
+// hoursAcross tells of rows a day apart that have a number for each hour, or part of one, and no names for them.
+func (a rowChecks) hoursAcross() string {
+	at := a.firstTimed()
+	if at < 0 || a.Layout.Separator == "" || a.Layout.Clock.Kind != layout.Calendar || slices.ContainsFunc(a.Records, func(r Record) bool { return math.Mod(r.Time, 900) > 0 }) {
+		return ""
+	}
+	numbered := 0
+	for _, c := range a.Layout.Columns {
+		if c.Role == layout.Channel && len(strings.TrimFunc(c.Name, func(r rune) bool { return !unicode.IsLetter(r) })) <= len("hour") && strings.ContainsAny(c.Name, "0123456789") {
+			numbered++
+		}
+	}
+	next := slices.IndexFunc(a.Records[at:], func(r Record) bool { return len(r.Values) > 0 && r.Time != a.Records[at].Time })
+	if next < 0 || math.Abs(a.Records[at+next].Time-a.Records[at].Time) != 86400 || !slices.Contains([]int{24, 25, 48, 49, 96, 97}, numbered) {
+		return ""
+	}
+	return fmt.Sprintf("each day's row has %d numbered columns, which are read as so many channels; if they are the times of day, give each a row of its own", numbered)
 }
 
 // strayNumbers tells of channels that are all but empty, as notes beside a spreadsheet's table are.

@@ -97,7 +97,7 @@ func (t *draft) findHeading(lines []scan.Line, body int, s shape) heading {
 	joinTiers(h.names, h.units, s)
 	if best > 0 {
 		groups, _ := t.Split(nil, lines[best-1].Text)
-		if placed := t.linedUp(lines[best-1].Text); placed != nil && len(groups) != len(h.names) && len(splitWide(lines[best-1].Text)) > 2 { // a title has no such gaps
+		if placed := t.linedUp(lines[best-1].Text); placed != nil && len(groups) != len(h.names) && len(splitWide(lines[best-1].Text)) > 2 && beginsEachName(texts(placed)) { // a title has no such gaps
 			groups = placed
 		}
 		qualify(h.names, texts(groups))

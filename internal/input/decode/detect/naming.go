@@ -35,7 +35,7 @@ func qualify(names, groups []string) {
 	if len(groups) != len(names) || !repeats || filled == 1 && groups[0] != "" || slices.ContainsFunc(rules.ToCells(groups), syntax.IsStamp) || groups[0] != "" && filled == 2 && syntax.IsNumber([]byte(groups[1])) { // a title, or a setting
 		return
 	}
-	twoLines := groups[0] == "" && filled*5 > len(names)*3
+	twoLines := beginsEachName(groups)
 	group := ""
 	for i, name := range names {
 		if groups[i] != "" || twoLines {
@@ -46,6 +46,9 @@ func qualify(names, groups []string) {
 		}
 	}
 }
+
+// beginsEachName reports whether the line above a header has a word over most channels, and so names no groups.
+func beginsEachName(above []string) bool { return above[0] == "" && namesIn(above)*5 > len(above)*3 }
 
 // joinTiers completes a header whose cells span several columns or repeat, and so leave some without
 // a name of their own, from the words below it. Units would name nothing.

@@ -94,7 +94,7 @@ func twoPartDoubt(c *candidate, example []byte) string {
 	switch {
 	case c.Minutes:
 		return fmt.Sprintf("times such as %q are read as minutes and seconds; if they are hours and minutes, give --time-unit min", example)
-	case c.times[0] <= 60 && c.course.step < 600 && c.course.high < 23*3600:
+	case c.times[0] <= 600 && c.course.step < 600 && c.course.high < 23*3600:
 		return fmt.Sprintf("times such as %q are read as hours and minutes; if they are minutes and seconds, give --time-unit s", example)
 	}
 	return ""

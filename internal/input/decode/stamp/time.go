@@ -130,7 +130,7 @@ func (c *cursor) fraction() float64 {
 		c.take(':')
 	}
 	value, width := c.digits(9)
-	if width == 0 || mark == ':' && width != 3 && width != 6 {
+	if next := *c; width == 0 || mark == ':' && width != 3 && width != 6 || mark == ',' && next.take('.') && next.atDigit() { // the last is a cell of its own
 		c.at = before
 		return 0
 	}
