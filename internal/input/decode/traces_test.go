@@ -93,6 +93,12 @@ func TestASecondColumnOfTimesNeedNotBeAClock(t *testing.T) {
 	}
 }
 
+func TestADateThatNeverChangesIsNoRival(t *testing.T) {
+	if r := decodeFile(t, "date,a,series end,b\n"+render("«iso»,«a»,2025-04-01T00:00:00Z,«b»", 300, time.Second), Options{}); r.doubts() {
+		t.Error(r.summary())
+	}
+}
+
 func TestWhatTracesLeaveInDoubtIsTold(t *testing.T) {
 	rows := render("«s»,«a»,«n»,«b»", 300, time.Second)
 	for warning, input := range map[string]string{

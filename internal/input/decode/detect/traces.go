@@ -99,7 +99,7 @@ func (p traceFinder) clocksLike(chosen *candidate, roles []rules.Role) (clocks [
 			alike = alike && (shift == 0 || column.resembles(model))
 		}
 		beside := high+shift+1 < len(roles) && roles[high+shift+1] <= rules.DormantRole || low+shift > 0 && roles[low+shift-1] == rules.ValueRole && stem(p.columns[low+shift].name) == stem(p.columns[low].name)
-		if alike && (shift == 0 || beside && slices.Contains(roles[min(high, high+shift):max(low, low+shift, min(high, high+shift))], rules.ValueRole)) && p.try(c).course.n > 0 {
+		if alike && (shift == 0 || beside && slices.Contains(roles[min(high, high+shift):max(low, low+shift, min(high, high+shift))], rules.ValueRole)) && (p.try(c).course.Moves() > 0 || shift == 0) {
 			clocks = append(clocks, c)
 			shift += high - low
 		}
