@@ -99,7 +99,12 @@ func (p traceFinder) clocksLike(chosen *candidate, roles []rules.Role) (clocks [
 			alike = alike && (shift == 0 || column.resembles(model))
 		}
 		beside := high+shift+1 < len(roles) && roles[high+shift+1] <= rules.DormantRole || low+shift > 0 && roles[low+shift-1] == rules.ValueRole && stem(p.columns[low+shift].name) == stem(p.columns[low].name)
-		if alike && (shift == 0 || beside && slices.Contains(roles[min(high, high+shift):max(low, low+shift, min(high, high+shift))], rules.ValueRole)) && (p.try(c).course.Moves() > 0 || shift == 0) {
+		parted := low+shift > high && slices.Contains(roles[high:low+shift], rules.ValueRole) || high+shift < low && slices.Contains(roles[high+shift:low], rules.ValueRole)
+		if !alike || shift != 0 && (!beside || !parted) {
+			continue
+		}
+		// One that seldom changes, such as the end of a series, is a remark unless it has the clock's name.
+		if run := p.try(c).course; run.n > 0 && (run.Moves()*8 >= run.n || p.columns[high+shift].name == p.columns[high].name) {
 			clocks = append(clocks, c)
 			shift += high - low
 		}
