@@ -144,16 +144,7 @@ func (a textChecks) farMarkers() string {
 			if len(rest)+1 >= len(c.values) || end == 0 || end == -1 && !slices.ContainsFunc(rest, func(v float64) bool { return v < 10 }) || slices.Contains(a.Missing, end) || codes.Known(end) {
 				continue
 			}
-			// A full register, or a negative whole number among fractions, need not be so far.
-			spans := 5.0
-			if end >= 127 && math.Mod(math.Log2(end+1), 1) == 0 && len(rest)*5 >= len(c.values)*4 {
-				spans = 1.5
-			} else if end < 0 && end == math.Trunc(end) && share(rest, func(v float64) bool { return v == math.Trunc(v) }) < 0.5 && len(rest)*10 >= len(c.values)*9 {
-				spans = 1.5
-			} else if end <= -100 && len(rest) > 0 && slices.Min(rest) > 0 && end == -math.Pow10(int(math.Round(math.Log10(-end)))) { // nor need a round one, if it alone is negative
-				spans = 0
-			}
-			if len(distinct(rest)) >= least/2 && math.Abs(end-median(rest)) > spans*(slices.Max(rest)-slices.Min(rest)) {
+			if len(distinct(rest)) >= least/2 && math.Abs(end-median(rest)) > spansAway(end, rest, len(c.values))*(slices.Max(rest)-slices.Min(rest)) {
 				if marker := fmt.Sprint(end); len(markers) < 4 && !slices.Contains(markers, marker) {
 					told, markers = append(told, marker+" recurs far from the other values of "+quote(c.name)), append(markers, marker)
 				}
@@ -164,4 +155,19 @@ func (a textChecks) farMarkers() string {
 		return ""
 	}
 	return strings.Join(told, ", and ") + ", and is read as a reading; if it means none, give --missing=" + strings.Join(markers, ",")
+}
+
+// spansAway is how many times the range of the other values one must lie from them to be
+// doubted. The more it looks like a marker, the nearer it may be.
+func spansAway(v float64, rest []float64, all int) float64 {
+	whole := func(v float64) bool { return v == math.Trunc(v) }
+	register := v >= 127 && whole(math.Log2(v+1)) && len(rest)*5 >= all*4
+	amongFractions := v < 0 && whole(v) && share(rest, whole) < 0.5 && len(rest)*10 >= all*9
+	switch {
+	case register || amongFractions:
+		return 1.5
+	case v <= -100 && v == -math.Pow10(int(math.Round(math.Log10(-v)))) && slices.Min(rest) > 0: // round, and alone in being negative
+		return 0
+	}
+	return 5
 }
